@@ -1,0 +1,1 @@
+//! PDFs, images and glTF models to pixels and meshes.

@@ -1,0 +1,68 @@
+//! One value, as TOML, a script or a widget gives it.
+
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Unset,
+    Switch(bool),
+    Number(f64),
+    Text(String),
+    /// A vector, a linear colour or a list of files.
+    List(Vec<Value>),
+}
+
+impl Value {
+    pub fn vector(numbers: impl IntoIterator<Item = f64>) -> Self {
+        Self::List(numbers.into_iter().map(Self::Number).collect())
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The items of a list, or else the value itself.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::Unset => &[],
+            Self::List(items) => items,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.items().iter().filter_map(Self::number)
+    }
+
+    /// The value `t` of the way to `to`. What cannot be blended changes on arrival.
+    pub fn mix(&self, to: &Self, t: f64) -> Self {
+        match (self, to) {
+            (Self::Number(from), Self::Number(to)) => Self::Number(from * (1.0 - t) + to * t),
+            (Self::List(from), Self::List(to)) if from.len() == to.len() => {
+                Self::List(from.iter().zip(to).map(|(from, to)| from.mix(to, t)).collect())
+            }
+            _ if t >= 1.0 => to.clone(),
+            _ => self.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unset => f.write_str("nothing"),
+            Self::Switch(on) => write!(f, "{on}"),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::List(items) => {
+                let items: Vec<String> = items.iter().map(Self::to_string).collect();
+                write!(f, "[{}]", items.join(", "))
+            }
+        }
+    }
+}

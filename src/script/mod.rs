@@ -1,0 +1,1 @@
+//! Rhai to a timeline, curves and rules.

@@ -1,0 +1,1 @@
+//! WGSL to a checked module and its parameters.

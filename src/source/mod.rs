@@ -1,0 +1,149 @@
+//! Files, read through one store that records what a result depends on.
+
+mod builtin;
+mod cache;
+mod dependencies;
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+pub use builtin::{builtin_names, is_builtin};
+pub use cache::Cache;
+pub use dependencies::Dependencies;
+
+use crate::diagnostic::{Diagnostic, Result, Text};
+use dependencies::Stamp;
+
+const MAX_TEXT_BYTES: u64 = 32 << 20;
+const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// The file that `written` names, in a file that lies in `folder`. `builtin:paper` is a built-in.
+pub fn resolve(folder: &Path, written: &str) -> PathBuf {
+    // Projects move between Windows and the rest.
+    let written = written.replace('\\', "/");
+    builtin::resolve(folder, &written).unwrap_or_else(|| folder.join(written))
+}
+
+/// The folder that paths written in `file` are relative to.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// Reads files, and remembers each one it was asked for, found or not.
+#[derive(Default)]
+pub struct Files {
+    read: Mutex<Dependencies>,
+}
+
+impl Files {
+    pub fn text(&self, path: &Path) -> Result<Arc<Text>> {
+        let bytes = read_up_to(path, MAX_TEXT_BYTES);
+        self.record().insert(path, Stamp::of_content(bytes.as_deref().ok()));
+        let bytes = bytes?;
+        Ok(Text::new(path, encoding_rs::UTF_8.decode(&bytes).0))
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        self.depend_on(path);
+        read(path)
+    }
+
+    /// The files in a folder, in no particular order.
+    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let listing = list(folder);
+        self.record().insert(folder, Stamp::of_listing(listing.as_deref().ok()));
+        listing.map_err(|error| unreadable(folder, &error))
+    }
+
+    /// Records a file that will be [`read`] later, when it is needed.
+    pub fn depend_on(&self, path: &Path) {
+        self.record().insert(path, Stamp::of_metadata(path));
+    }
+
+    pub fn dependencies(&self) -> Dependencies {
+        self.record().clone()
+    }
+
+    fn record(&self) -> MutexGuard<'_, Dependencies> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    if is_builtin(path) { builtin::list(path).is_ok() } else { path.is_dir() }
+}
+
+/// Reads a file that [`Files::depend_on`] has recorded.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    if is_builtin(path) {
+        return builtin::read(path);
+    }
+    let checked = fs::metadata(path).and_then(|metadata| match metadata {
+        _ if metadata.is_dir() => Err(io::Error::other("it is a folder")),
+        _ if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
+        _ if metadata.len() > limit => {
+            Err(io::Error::other(format!("it is over the limit of {} MiB", limit >> 20)))
+        }
+        _ => fs::read(path),
+    });
+    checked.map_err(|error| unreadable(path, &error))
+}
+
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    if is_builtin(folder) {
+        return builtin::list(folder);
+    }
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    Ok(paths.collect::<io::Result<Vec<_>>>()?.into_iter().filter(|path| !path.is_dir()).collect())
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    match error.kind() {
+        io::ErrorKind::NotFound => {
+            Diagnostic::new(format!("cannot read {}: no such file", path.display()))
+        }
+        _ => Diagnostic::new(format!("cannot read {}: {error}", path.display())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_the_same_however_an_editor_saved_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let utf16 = "\u{feff}größe".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["größe".as_bytes().to_vec(), "\u{feff}größe".as_bytes().to_vec(), utf16] {
+            let path = folder.path().join("a.toml");
+            fs::write(&path, bytes).unwrap();
+            assert_eq!(Files::default().text(&path).unwrap().body, "größe");
+        }
+    }
+
+    #[test]
+    fn a_change_is_new_content_a_new_file_or_a_new_listing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (text, missing) = (folder.path().join("a.wgsl"), folder.path().join("b.wgsl"));
+        fs::write(&text, "one").unwrap();
+        let changed_by = |read: &dyn Fn(&Files), path: &Path, content: &str| {
+            let files = Files::default();
+            read(&files);
+            fs::write(path, content).unwrap();
+            files.dependencies().changed()
+        };
+        assert!(!changed_by(&|files| drop(files.text(&text)), &text, "one"));
+        assert!(changed_by(&|files| drop(files.text(&text)), &text, "two"));
+        assert!(changed_by(&|files| drop(files.text(&missing)), &missing, ""));
+        assert!(changed_by(&|files| drop(files.bytes(&text)), &text, "three"));
+        let added = folder.path().join("c.png");
+        assert!(changed_by(&|files| drop(files.list(folder.path())), &added, ""));
+    }
+}

@@ -1,0 +1,1 @@
+//! Saves to change events.
