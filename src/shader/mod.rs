@@ -1,1 +1,153 @@
-//! WGSL to a checked module and its parameters.
+//! WGSL to checked snippets and their parameters.
+//!
+//! Files are cut into declarations and linked by name, as tokens, so every place in the result
+//! leads back to the user's text. naga then checks the whole once, and each function is written
+//! out with only what it reaches.
+
+mod annotation;
+mod check;
+mod effect;
+mod file;
+mod import;
+mod link;
+mod nesting;
+mod params;
+mod program;
+mod stage;
+mod token;
+mod writer;
+
+use std::{ops::Range, path::Path, sync::Arc, thread};
+
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    param::{Kind, Param, Value},
+    source::{Files, is_builtin},
+};
+use effect::Effect;
+use params::{Params, Type};
+use program::Program;
+use stage::Stage;
+use writer::Writer;
+
+/// The WGSL that goes before a snippet.
+pub const CONTRACT: &str = include_str!("contract.wgsl");
+pub const MAX_PICTURES: usize = 4;
+
+/// naga recurses over expressions, and over declarations that use each other.
+const STACK_BYTES: usize = 32 << 20;
+
+/// Every name that the user declared starts with `user_` in the snippets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shader {
+    /// As the user would say it: `curl.wgsl`, `builtin:paper`.
+    pub name: String,
+    /// The members of `Params`, then the pictures. A key is a place in this list.
+    pub params: Vec<Param>,
+    /// Defines `fn effect_deform(v: Vertex, at: u32) -> vec3f`.
+    pub deform: Arc<str>,
+    /// Defines `fn effect_surface(s: Surface, at: u32) -> Surface`.
+    pub surface: Option<Arc<str>>,
+    /// Whether `surface` may change alpha, or discard.
+    pub changes_alpha: bool,
+    words: Vec<Range<usize>>,
+    pictures: Vec<PictureParam>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PictureParam {
+    pub key: usize,
+    /// Whether it is decoded from sRGB, or read as data.
+    pub is_color: bool,
+}
+
+impl Shader {
+    pub fn load(path: &Path, files: &Files) -> Result<Self> {
+        let failed =
+            |cause: &str| Diagnostic::new(format!("cannot compile {}: {cause}", path.display()));
+        thread::scope(|scope| {
+            let builder = thread::Builder::new().name("shader".into()).stack_size(STACK_BYTES);
+            let compiler = builder.spawn_scoped(scope, || Self::compile(path, files));
+            let compiler = compiler.map_err(|error| failed(&error.to_string()))?;
+            compiler.join().unwrap_or_else(|_| Err(failed("the WGSL compiler crashed on it")))
+        })
+    }
+
+    pub fn key(&self, name: &str) -> Option<usize> {
+        self.params.iter().position(|param| param.name == name)
+    }
+
+    /// The length of one instance's record. It is 0 without `Params`.
+    pub fn word_count(&self) -> usize {
+        self.words.last().map_or(0, |words| words.end)
+    }
+
+    /// Writes a value, which the parameter's kind has accepted, into an instance's record.
+    pub fn pack(&self, key: usize, value: &Value, record: &mut [u32]) {
+        let is_integer = matches!(self.params[key].kind, Kind::Integer { .. });
+        for (word, item) in record[self.words[key].clone()].iter_mut().zip(value.items()) {
+            *word = match *item {
+                Value::Number(number) if is_integer => number.round() as i64 as u32,
+                Value::Number(number) => (number as f32).to_bits(),
+                Value::Switch(on) => on.into(),
+                _ => 0,
+            };
+        }
+    }
+
+    /// The i-th is bound at `@group(2) @binding(i)`.
+    pub fn pictures(&self) -> &[PictureParam] {
+        &self.pictures
+    }
+
+    fn compile(path: &Path, files: &Files) -> Result<Self> {
+        let program = &mut Program::load(path, files)?;
+        let mut roots = program.own_items();
+        roots.iter().try_for_each(stage::check_declaration)?;
+
+        let mut params = Params::default();
+        if let Some(item) = program.named(&program.root.clone(), "Params")?
+            && let Type::Struct(item) = params::resolve_item(program, item)?
+        {
+            params.add_struct(program, &item)?;
+        }
+        let deform = Effect::find(Stage::Deform, program, &mut params)?;
+        let mut effects = vec![deform.ok_or_else(|| Stage::Deform.missing(program))?];
+        effects.extend(Effect::find(Stage::Surface, program, &mut params)?);
+        params.check_sources()?;
+
+        // In this order, an edit to `surface` cannot renumber the pictures of `deform`.
+        let reached = effects.iter().flat_map(|effect| &effect.reached).map(|it| it.item.clone());
+        roots.extend(reached);
+        let all = link::reach(program, &roots)?;
+        all.iter().try_for_each(|linked| stage::check_declaration(&linked.item))?;
+        let items = roots.iter().chain(all.iter().map(|linked| &linked.item));
+        items.filter(|item| item.is_picture()).try_for_each(|item| params.add_picture(item))?;
+        check::check(program, &all, &effects, &params.picture_items)?;
+        effects.iter().try_for_each(|effect| stage::check_size(&effect.reached))?;
+
+        let snippet = |effect: &Effect| {
+            let mut writer = Writer::new(&program.root, &params.picture_items, effect.stage);
+            effect.reached.iter().for_each(|linked| writer.declaration(linked));
+            writer.wrapper(effect);
+            Arc::from(writer.text)
+        };
+        Ok(Self {
+            name: name_of(path),
+            deform: snippet(&effects[0]),
+            surface: effects.get(1).map(snippet),
+            changes_alpha: effects.get(1).is_some_and(|it| stage::may_change_alpha(&it.reached)),
+            params: params.list,
+            words: params.words,
+            pictures: params.pictures,
+        })
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    if is_builtin(path) {
+        format!("builtin:{}", path.file_stem().unwrap_or_default().display())
+    } else {
+        path.file_name().unwrap_or_default().display().to_string()
+    }
+}

@@ -1,0 +1,155 @@
+//! The functions that a shader can define, and what each may not do.
+
+use std::collections::HashMap;
+
+use super::{
+    link::Linked,
+    program::{Item, Program},
+};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Drivers inline every call, so a few short functions that call each other twice can hang them.
+const MAX_INLINED_TOKENS: usize = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Deform,
+    Surface,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Deform => "deform",
+            Self::Surface => "surface",
+        }
+    }
+
+    /// The name and type of its first argument, and the type of its result.
+    pub fn types(self) -> [&'static str; 3] {
+        match self {
+            Self::Deform => ["v", "Vertex", "vec3f"],
+            Self::Surface => ["s", "Surface", "Surface"],
+        }
+    }
+
+    fn signature(self) -> String {
+        let [argument, input, output] = self.types();
+        format!("`fn {}({argument}: {input}, p: Params) -> {output}`", self.name())
+    }
+
+    pub fn wrong_signature(self, function: &Item) -> Diagnostic {
+        let advice = format!("write {}; `p` is optional", self.signature());
+        function.error(format!("`{}` takes or returns the wrong types", self.name()), &advice)
+    }
+
+    pub fn missing(self, program: &Program) -> Diagnostic {
+        let tokens = &program.root.tokens;
+        let error = Diagnostic::new(format!("this shader has no `{}`", self.name()));
+        let names = program.root.declared_names();
+        let near = crate::diagnostic::nearest(self.name(), names);
+        match program.own_items().iter().find(|item| Some(item.name()) == near) {
+            Some(item) => item.error(error.message, &format!("did you mean `{}`?", self.name())),
+            None => error.help(format!("add {}", self.signature())).at(&tokens.text.span(0..0)),
+        }
+    }
+
+    /// Refuses what cannot run in this stage. The first of `reached` is the stage's function.
+    pub fn check_words(self, reached: &[Linked]) -> Result<()> {
+        for linked in reached {
+            for (index, word) in linked.given_words() {
+                if let Some(advice) = self.objection(word) {
+                    let message = format!("`{}` cannot use `{word}`", self.name());
+                    return Err(linked.item.tokens().error(index, message, advice));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn objection(self, word: &str) -> Option<&'static str> {
+        let starts_with = |prefixes: &[&str]| prefixes.iter().any(|it| word.starts_with(it));
+        match word {
+            _ if word.ends_with("Barrier") => Some("each point is worked out on its own"),
+            _ if self == Self::Surface => None,
+            "textureSample" | "textureSampleBias" => Some("write `sample(picture, uv)`"),
+            "discard" => Some("to cut holes, set `alpha` in `surface`"),
+            _ if starts_with(&["dpdx", "dpdy", "fwidth"]) => {
+                Some("this compares pixels, so it only works in `surface`")
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Refuses a declaration that would take over the job of the passes.
+pub fn check_declaration(item: &Item) -> Result<()> {
+    let (tokens, declaration) = (item.tokens(), item.declaration());
+    let attributes = declaration.tokens.start..declaration.keyword;
+    let after_name =
+        tokens.joined(declaration.name + 1..declaration.tokens.end.min(declaration.name + 7));
+    let space = tokens.at(declaration.keyword + 2);
+    let member = "add a member to `struct Params` instead";
+    if let Some(stage) = tokens.find(attributes.clone(), &["vertex", "fragment", "compute"]) {
+        let advice = "write `fn deform` to move vertices, and `fn surface` to colour pixels";
+        Err(tokens.error(stage, "a shader has no entry points", advice))
+    } else if let Some(binding) = tokens.find(attributes, &["group", "binding"]) {
+        let advice = "values go in `struct Params`, and a picture is `var name: texture_2d<f32>;`";
+        Err(tokens.error(binding, "a shader has no binding numbers", advice))
+    } else if item.keyword() == "override" {
+        Err(item.error("a shader has no overrides", &format!("write `const`, or {member}")))
+    } else if matches!(item.name(), "Vertex" | "Surface") {
+        Err(item.error(format!("`{}` is built in", item.name()), "remove this declaration"))
+    } else if item.is_picture() && after_name.starts_with(":sampler") {
+        Err(item.error("a shader declares no samplers", "use `repeating` or `clamped`"))
+    } else if item.is_picture() && after_name != ":texture_2d<f32>;" {
+        let advice =
+            format!("for a picture, write `: texture_2d<f32>;`, and for a value, {member}");
+        Err(item.error("a `var` outside a function must be a picture", &advice))
+    } else if item.keyword() == "var" && !item.is_picture() && space != "private" {
+        Err(item.error(format!("a shader has no `{space}` variables"), member))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses a function that is huge with its calls inlined. `reached` must have no cycles.
+pub fn check_size(reached: &[Linked]) -> Result<()> {
+    let functions = reached.iter().filter(|linked| linked.item.keyword() == "fn");
+    let functions = functions.map(|linked| (&linked.item, linked)).collect();
+    if inlined_size(&reached[0].item, &functions, &mut HashMap::new()) <= MAX_INLINED_TOKENS {
+        return Ok(());
+    }
+    let advice = format!("with every call written out, it is over {MAX_INLINED_TOKENS} tokens");
+    Err(reached[0].item.error("this function is too large to compile", &advice))
+}
+
+fn inlined_size<'a>(
+    item: &'a Item,
+    functions: &HashMap<&Item, &'a Linked>,
+    sizes: &mut HashMap<&'a Item, usize>,
+) -> usize {
+    let Some(linked) = functions.get(item) else { return 0 };
+    if !sizes.contains_key(item) {
+        let calls = linked.references().map(|callee| inlined_size(callee, functions, sizes));
+        let size = calls.fold(linked.pieces.len(), usize::saturating_add);
+        sizes.insert(item, size);
+    }
+    sizes[item]
+}
+
+/// False only if every `Surface` in this code is a copy of the given one, with its alpha untouched.
+pub fn may_change_alpha(reached: &[Linked]) -> bool {
+    reached.iter().any(|linked| {
+        let (tokens, all) = (linked.item.tokens(), linked.item.declaration().tokens.clone());
+        let body = match linked.item.keyword() {
+            "fn" => tokens.find(all.clone(), &["{"]).unwrap_or(all.start),
+            _ => all.start,
+        };
+        (body..all.end).any(|index| match tokens.at(index) {
+            "alpha" => tokens.before(index) == ".",
+            "Surface" => tokens.at(index + 1) != "=",
+            word => word == "discard",
+        })
+    })
+}

@@ -1,0 +1,158 @@
+//! Linked declarations back to WGSL: renamed, with bounded loops, and without comments, so that
+//! the text changes only when the code does.
+
+use std::{ops::Range, rc::Rc};
+
+use super::{
+    effect::Effect,
+    file::File,
+    link::{Linked, Piece, Use},
+    params::Recipe,
+    program::Item,
+    stage::Stage,
+    token::is_operator,
+};
+use crate::diagnostic::Span;
+
+/// Starts every name of the user's. An imported name has its file's number next: `user_1_hash`.
+pub const USER: &str = "user_";
+const LOOP_GUARD: &str = "effect_rounds++; if effect_overran() { break; }\n";
+
+pub struct Writer<'a> {
+    pub text: String,
+    pictures: &'a [Item],
+    stage: Stage,
+    /// The shader's own, then the others as they are met.
+    files: Vec<Rc<File>>,
+    origins: Vec<Origin>,
+}
+
+/// Some bytes of the text, and the tokens that they were written for.
+struct Origin {
+    bytes: Range<usize>,
+    file: usize,
+    tokens: Range<usize>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(root: &Rc<File>, pictures: &'a [Item], stage: Stage) -> Self {
+        Self {
+            text: String::new(),
+            pictures,
+            stage,
+            files: vec![root.clone()],
+            origins: Vec::new(),
+        }
+    }
+
+    pub fn declaration(&mut self, linked: &Linked) {
+        if let Some(binding) = self.pictures.iter().position(|item| *item == linked.item) {
+            self.text += &format!("@group(2) @binding({binding}) ");
+        }
+        self.pieces(&linked.item, &linked.pieces);
+    }
+
+    /// The function that passes call.
+    pub fn wrapper(&mut self, effect: &Effect) {
+        let ([argument, input, output], name) = (effect.stage.types(), effect.stage.name());
+        self.text += &format!("fn effect_{name}({argument}: {input}, at: u32) -> {output} {{\n");
+        self.text += "effect_rounds = 0u;\n";
+        let variables = effect.reached.iter().filter(|linked| linked.item.keyword() == "var");
+        variables.filter(|linked| !linked.item.is_picture()).for_each(|linked| self.reset(linked));
+        let mut arguments = vec![argument.to_owned()];
+        arguments.extend(effect.recipe.as_ref().map(|recipe| self.expression(recipe)));
+        let function = self.name(&effect.function);
+        self.text += &format!("return {function}({});\n}}\n", arguments.join(", "));
+    }
+
+    /// The part of the user's files that these bytes of the text came from, if any.
+    pub fn source_of(&self, bytes: Range<usize>) -> Option<Span> {
+        let first = self.origins.partition_point(|origin| origin.bytes.end <= bytes.start);
+        let after = self.origins.partition_point(|origin| origin.bytes.start < bytes.end);
+        let covered = self.origins.get(first..after)?;
+        let (first, last) = (covered.first()?, covered.last()?);
+        Some(self.files[first.file].tokens.span(first.tokens.start..last.tokens.end))
+    }
+
+    /// One invocation makes many calls, and each must find a `var<private>` as it was declared.
+    fn reset(&mut self, variable: &Linked) {
+        let (item, pieces) = (&variable.item, &variable.pieces[..variable.pieces.len() - 1]);
+        let is = |symbol| move |piece: &Piece| item.tokens().at(piece.tokens.start) == symbol;
+        let value = pieces.iter().position(is("="));
+        if let Some(before) = value.or(pieces.iter().position(is(":"))) {
+            let name = self.name(item);
+            self.text += &format!("{name} =");
+            self.pieces(item, &pieces[before + 1..]);
+            self.text += if value.is_some() { ";\n" } else { "();\n" };
+        }
+    }
+
+    fn expression(&mut self, recipe: &Recipe) -> String {
+        match recipe {
+            Recipe::Read(expression) => expression.clone(),
+            Recipe::Struct(item, parts) => {
+                let parts: Vec<String> = parts.iter().map(|part| self.expression(part)).collect();
+                format!("{}({})", self.name(item), parts.join(", "))
+            }
+        }
+    }
+
+    fn pieces(&mut self, item: &Item, pieces: &[Piece]) {
+        let (tokens, file) = (item.tokens(), self.number(&item.file));
+        for Piece { tokens: range, meaning } in pieces {
+            let (before, token) = (tokens.before(range.start), tokens.at(range.start));
+            let is_one_operator =
+                is_operator(before) && is_operator(token) && tokens.touches_previous(range.start);
+            let is_tight = matches!(token, "." | "," | ";" | ":" | "(" | ")" | "[" | "]")
+                || self.text.ends_with(['\n', '(', '[', '@'])
+                || before == ".";
+            if !is_one_operator && !is_tight {
+                self.text.push(' ');
+            }
+            let start = self.text.len();
+            self.word(token, meaning);
+            self.origins.push(Origin {
+                bytes: start..self.text.len(),
+                file,
+                tokens: range.clone(),
+            });
+            if matches!(token, ";" | "{" | "}") {
+                self.text.push('\n');
+            }
+            if *meaning == Use::LoopStart {
+                self.text += LOOP_GUARD;
+            }
+        }
+    }
+
+    fn word(&mut self, token: &str, meaning: &Use) {
+        match meaning {
+            Use::Item(item) => {
+                let name = self.name(item);
+                self.text += &name;
+            }
+            Use::Local => self.text.extend([USER, token]),
+            Use::Given if token.starts_with(USER) || token.starts_with("effect_") => {
+                self.text.extend([USER, token]);
+            }
+            Use::Given if token == "sample" && self.stage == Stage::Surface => {
+                self.text += "effect_sample_filtered";
+            }
+            _ => self.text += token,
+        }
+    }
+
+    fn name(&mut self, item: &Item) -> String {
+        match self.number(&item.file) {
+            0 => format!("{USER}{}", item.name()),
+            number => format!("{USER}{number}_{}", item.name()),
+        }
+    }
+
+    fn number(&mut self, file: &Rc<File>) -> usize {
+        self.files.iter().position(|known| Rc::ptr_eq(known, file)).unwrap_or_else(|| {
+            self.files.push(file.clone());
+            self.files.len() - 1
+        })
+    }
+}

@@ -1,1 +1,0 @@
-//! Saves to change events.
