@@ -1,0 +1,121 @@
+//! PNG, JPEG, WebP, GIF, BMP and TIFF.
+
+mod jpeg;
+mod profile;
+
+use std::io::Cursor;
+
+use fast_image_resize::{PixelType, ResizeOptions, Resizer, images};
+use glam::{UVec2, Vec2, Vec2Swizzles};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
+    metadata::Orientation,
+};
+
+use super::{
+    Image,
+    bytes::Bytes,
+    failure::{damaged, within},
+    image::Window,
+};
+use crate::diagnostic::{Diagnostic, Result};
+
+const MAX_PIXELS: usize = 1 << 28;
+
+/// Enough for the header of nearly any image, with its EXIF and its colour profile.
+const HEADER_BYTES: u64 = 128 << 10;
+
+struct Header {
+    /// As stored, before `orientation`.
+    size: UVec2,
+    orientation: Orientation,
+    has_alpha: bool,
+    profile: Option<Vec<u8>>,
+}
+
+impl Header {
+    /// Takes a size from upright to stored, or back.
+    fn turned(&self, size: UVec2) -> UVec2 {
+        use Orientation::*;
+        let on_its_side =
+            matches!(self.orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+        if on_its_side { size.yx() } else { size }
+    }
+}
+
+enum Decoder<'a> {
+    Jpeg(Box<jpeg::Decoder<'a>>),
+    Other(Box<dyn ImageDecoder + 'a>),
+}
+
+pub fn size(bytes: &Bytes) -> Result<Vec2> {
+    let upright = |bytes: &[u8]| open(bytes).map(|(header, _)| header.turned(header.size));
+    let size = upright(&bytes.first(HEADER_BYTES)?).or_else(|_| upright(&bytes.all()?))?;
+    Ok(size.as_vec2())
+}
+
+/// Turning and colour come after resizing, when there are usually far fewer pixels.
+pub fn draw(bytes: &[u8], window: Window) -> Result<Image> {
+    let (header, decoder) = open(bytes)?;
+    let stored = match decoder {
+        Decoder::Jpeg(decoder) => jpeg::decode(*decoder, &header)?,
+        Decoder::Other(decoder) => DynamicImage::from_decoder(decoder).map_err(explain)?.into(),
+    };
+    let mut image = DynamicImage::from(resized(stored, header.turned(window.whole), &header)?);
+    image.apply_orientation(header.orientation);
+    if window.size() != window.whole {
+        image = image.crop_imm(window.left, 0, window.width, window.whole.y);
+    }
+    let mut pixels = image.into_bytes();
+    if let Some(profile) = &header.profile {
+        profile::to_srgb(&mut pixels, profile);
+    }
+    Ok(Image { size: window.size(), pixels })
+}
+
+fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
+    let (header, decoder) = match image::guess_format(bytes).map_err(explain)? {
+        ImageFormat::Jpeg => {
+            let (header, decoder) = jpeg::open(bytes)?;
+            (header, Decoder::Jpeg(Box::new(decoder)))
+        }
+        format => {
+            let reader = ImageReader::with_format(Cursor::new(bytes), format);
+            let mut decoder = reader.into_decoder().map_err(explain)?;
+            let header = Header {
+                size: decoder.dimensions().into(),
+                orientation: decoder.orientation().map_err(explain)?,
+                has_alpha: decoder.color_type().has_alpha(),
+                profile: decoder.icc_profile().unwrap_or_default(),
+            };
+            (header, Decoder::Other(Box::new(decoder)))
+        }
+    };
+    let pixels = header.size.x as usize * header.size.y as usize;
+    within(MAX_PIXELS, pixels, "pixels")?;
+    if pixels == 0 { Err(damaged("it has no pixels")) } else { Ok((header, decoder)) }
+}
+
+/// With the resizer's default filter, Lanczos, which keeps scanned text sharp.
+fn resized(stored: RgbaImage, size: UVec2, header: &Header) -> Result<RgbaImage> {
+    if header.size == size {
+        return Ok(stored);
+    }
+    let mut resized = RgbaImage::new(size.x, size.y);
+    let from = images::ImageRef::new(stored.width(), stored.height(), &stored, PixelType::U8x4);
+    let to = images::Image::from_slice_u8(size.x, size.y, &mut resized, PixelType::U8x4);
+    let options = ResizeOptions::new().use_alpha(header.has_alpha);
+    let (from, mut to) = (from.map_err(damaged)?, to.map_err(damaged)?);
+    Resizer::new().resize(&from, &mut to, &options).map_err(damaged)?;
+    Ok(resized)
+}
+
+fn explain(error: ImageError) -> Diagnostic {
+    match error {
+        ImageError::Unsupported(_) => {
+            Diagnostic::new("it is damaged, or is a kind of image that is not supported")
+                .help("save it as PNG, JPEG or WebP")
+        }
+        _ => damaged(error),
+    }
+}
