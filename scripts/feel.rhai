@@ -4,12 +4,9 @@
 // Also try "sine_in_out", spring(0.2), or a closure such as |t| t * t * (3 - 2 * t).
 turn_curve(bezier(0.4, 0, 0.2, 1));
 
-// A flick is this fast, in dp a second, and has come this far, in dp.
-const FLICK_SPEED = 400;
-const FLICK_TRAVEL = 25;
-
 // On letting go: true finishes the turn, and false lets the page fall back.
+// A flick decides by its direction. Distances are in dp, which are pixels at 100% scale.
 fn release(drag) {
-    let flicked = abs(drag.speed) >= global::FLICK_SPEED && abs(drag.travel) >= global::FLICK_TRAVEL;
+    let flicked = abs(drag.speed) >= 400 && abs(drag.travel) >= 25;
     if flicked { drag.speed > 0 } else { drag.progress > 0.5 }
 }

@@ -91,14 +91,14 @@ fn wave(address: ?, curve: ?, period: ?, phase: ?) -> ?;
 /// Runs every instance along a curve, again every `period` seconds, each `phase` of a period ahead of the one before. `phase` can be a closure, from an instance's number to its phase. It takes no time, and goes on until another step takes the address.
 fn wave(object: Object, key: String, curve: ?, period: ?, phase: ?) -> ?;
 
-/// Declares `params.name`, with a widget, and returns its value: a number, a switch, a vector, a "#rrggbb" colour or text.
-fn param(name: ?, default: ?) -> ?;
+/// Declares `params.name`, with a widget, and returns the value in force: a number, a switch, a vector, a "#rrggbb" colour or text.
+fn param(name: ?, value: ?) -> ?;
 
-/// Declares `params.name`, with a widget, and returns its value: a number, a switch, a vector, a "#rrggbb" colour or text.
-fn param(name: ?, default: ?, min: ?) -> ?;
+/// Declares `params.name`, with a widget, and returns the value in force: a number, a switch, a vector, a "#rrggbb" colour or text.
+fn param(name: ?, value: ?, min: ?) -> ?;
 
-/// Declares `params.name`, with a widget, and returns its value: a number, a switch, a vector, a "#rrggbb" colour or text.
-fn param(name: ?, default: ?, min: ?, max: ?) -> ?;
+/// Declares `params.name`, with a widget, and returns the value in force: a number, a switch, a vector, a "#rrggbb" colour or text.
+fn param(name: ?, value: ?, min: ?, max: ?) -> ?;
 
 /// Gives `this.name` its first value. Handlers share `this`, and a reload keeps it.
 fn remember(name: ?, value: ?) -> ?;

@@ -1,6 +1,6 @@
 //! Finds misspelt names at load, also in functions that have not run yet.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::{collections::BTreeSet, slice, sync::LazyLock};
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 
@@ -104,6 +104,7 @@ pub fn mentioned(sources: &Sources) -> BTreeSet<String> {
 pub fn names(sources: &Sources, roots: &[usize]) -> Result<()> {
     for (index, source) in sources.0.iter().enumerate() {
         let used = called_functions(source)?;
+        captures(source)?;
         if roots.contains(&index) {
             rule_names(source, &used)?;
             drag_fields(source)?;
@@ -146,6 +147,37 @@ fn called_functions(source: &Source) -> Result<BTreeSet<String>> {
         Err(error.suggest(name, nearest(name, known)).at(&source.span(at)))
     })?;
     Ok(used)
+}
+
+/// Rhai locks an object while its method runs, and has no place for the error that follows.
+fn captures(source: &Source) -> Result<()> {
+    visit(&source.ast, |node| {
+        let (dot, args) = match node {
+            ASTNode::Expr(Expr::Dot(dot, ..)) => match &dot.rhs {
+                Expr::MethodCall(call, _) => (dot, &call.args[..]),
+                _ => return Ok(()),
+            },
+            ASTNode::Stmt(Stmt::Assignment(assignment)) => match &assignment.1.lhs {
+                Expr::Dot(dot, ..) if matches!(&dot.rhs, Expr::Property(it, _) if it.2 == "curve") => {
+                    (dot, slice::from_ref(&assignment.1.rhs))
+                }
+                _ => return Ok(()),
+            },
+            _ => return Ok(()),
+        };
+        let Expr::Variable(object, ..) = &dot.lhs else { return Ok(()) };
+        let captured = args.iter().filter_map(|arg| match arg {
+            Expr::Stmt(closure) => match closure.statements().first()? {
+                Stmt::Share(names) => names.iter().find(|name| name.0.name == object.1),
+                _ => None,
+            },
+            _ => None,
+        });
+        captured.map(|name| source.span(name.0.pos)).next().map_or(Ok(()), |span| {
+            Err(Diagnostic::new(format!("a closure that is given to `{}` cannot use it", object.1))
+                .label(span, "read what it needs first, as in `let count = wall.count;`"))
+        })
+    })
 }
 
 fn rule_names(source: &Source, used: &BTreeSet<String>) -> Result<()> {

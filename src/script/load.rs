@@ -1,6 +1,6 @@
 //! Running the top level, once for each load.
 
-use std::{panic, path::Path, sync::Arc, thread};
+use std::{collections::BTreeSet, panic, path::Path, sync::Arc, thread};
 
 use rhai::{Module, Scope};
 
@@ -29,7 +29,8 @@ impl Script {
     /// Parameters that the script declares are added to `catalog` as the section `params`. `given`
     /// takes the name of one, such as `gust`, and says what the file, `--set` or a tweak has for
     /// it. `base` holds the scene file's and `--set`'s other values, and `books` the pages that
-    /// the books open at. On an error, `catalog` is as it was.
+    /// the books open at. The catalog must have each group's real instances. On an error, it is
+    /// as it was.
     pub fn load(
         path: Option<&Path>,
         files: &Files,
@@ -98,7 +99,7 @@ fn run_each(sources: &Sources) -> Result<Vec<Arc<Module>>> {
     Ok(modules)
 }
 
-fn pictures_of<T: FromIterator<String>>(catalog: &Catalog, base: &Layer) -> T {
+fn pictures_of(catalog: &Catalog, base: &Layer) -> BTreeSet<String> {
     let params = catalog.sections().iter().flat_map(|section| &section.params);
     let defaults = params.map(|param| (param, &param.default));
     let values = defaults.chain(base.iter().map(|(slot, value)| (catalog.param(*slot), value)));

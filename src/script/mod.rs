@@ -104,7 +104,7 @@ impl Script {
         pose
     }
 
-    /// The book actions that start in `from..to`, in order.
+    /// The book actions that start in `from..to`, in order. A timeline may repeat, so `to` is finite.
     pub fn cues(&self, state: &State, from: f64, to: f64) -> Vec<Cue> {
         let mut cues = state.cues(&self.score, from, to);
         cues.sort_by(|a, b| a.at.total_cmp(&b.at));

@@ -114,9 +114,10 @@ impl Rules {
         Self(defined.collect())
     }
 
-    /// A fault stops `update`, which would otherwise spend its whole budget in every step.
+    /// A fault stops the rules that run in every step, which could each time spend a whole budget.
     pub fn find(&self, rule: Rule, state: &State) -> Option<&Defined> {
-        let stopped = rule == Rule::Update && state.faults.iter().any(|fault| fault.0 == rule);
+        let stopped = matches!(rule, Rule::Update | Rule::Drag)
+            && state.faults.iter().any(|fault| fault.0 == rule);
         self.0.get(&rule).filter(|_| !stopped)
     }
 }

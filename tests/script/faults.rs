@@ -83,6 +83,13 @@ fn wrong_types_and_values() {
         (r#"param("given", true);"#, "param", "given for `params.given`"),
         (r#"fn update(t, dt) { marker("a"); }"#, "marker", "belongs at the top level"),
         ("fn update(t, dt) { this.f = || 1; }", "update", "plain data"),
+        (r##"mix("#000", "#fff", 0.5);"##, "mix", "expected a number"),
+        (
+            r#"let w = sheet("wall"); w.stagger("lead", 1, 1, |i| i / w.count);"#,
+            "w.count",
+            "read what it needs first",
+        ),
+        (r#"let a = book("album"); a.curve = |t| t * a.lead;"#, "a.lead", "cannot use it"),
         ("repeat();", "repeat", "nothing to repeat"),
     ]);
 }
@@ -110,7 +117,7 @@ fn things_without_end() {
         (r#"let s = "a"; loop { s += s; }"#, "+=", "too large"),
         (r#"let s = ""; s.pad(90000, "a"); s.replace("a", "" + s);"#, "replace", "too large"),
         ("let a = [1]; loop { a += a; }", "+=", "too large"),
-        (r#"loop { book("album").turn(); }"#, "turn", "past 100000 steps"),
+        (r#"loop { book("album").turn(500); }"#, "turn", "past 100000 steps"),
         ("wait(1e30);", "wait", "has grown past"),
         ("fn grow() { let a = []; loop { a = [take(a)]; } } grow();", "grow();", ""),
         (
@@ -165,6 +172,16 @@ fn a_fault_in_a_handler_is_reported_once() {
     assert_eq!(mismatch(&stage.key("bad").unwrap_err(), "main.rhai", "wait", "a number"), None);
     assert!(!stage.key("bad").unwrap() && stage.key("good").unwrap());
     assert!(stage.reload(script).step().is_err());
+}
+
+#[test]
+fn a_faulty_drag_rule_gives_way_to_the_search() {
+    let mut stage = Stage::new(r#"fn drag(drag) { print("ran"); #{ progres: 0.5 } }"#);
+    let drag = Drag { section: CARD, ..Drag::default() };
+    let error = stage.call(|script, call| script.drag(call, &drag)).unwrap_err();
+    assert_eq!(mismatch(&error, "main.rhai", "drag(", "`progress`?"), None);
+    assert_eq!(stage.call(|script, call| script.drag(call, &drag)).unwrap(), None);
+    assert_eq!(stage.printed, ["ran"]);
 }
 
 #[test]

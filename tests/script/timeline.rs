@@ -36,6 +36,14 @@ fn integers_work_wherever_a_number_goes() {
 }
 
 #[test]
+fn numbers_mix_and_follow_curves() {
+    let stage = Stage::new(
+        r#"print([mix(2, 4, 1 / 4), mix(0, [2, 4], 0.5), clamp(7, 0, 1), ease("quad_in", 0.5)]);"#,
+    );
+    assert_eq!(stage.script.printed(), ["[2.5, [1.0, 2.0], 1.0, 0.25]"]);
+}
+
+#[test]
 fn whole_numbers_stay_whole_and_colours_blend() {
     let stage = Stage::new(
         r##"let card = sheet("card");
@@ -161,9 +169,10 @@ fn parameters_take_what_the_scene_gives() {
 
 #[test]
 fn imports_serve_the_top_level_and_handlers() {
-    let main = "\u{feff}import \"lib\" as lib;\r\nwait(lib::twice(2));\r\nfn on_key(key) { print(lib::twice(lib::BASE)); }";
+    let main = "\u{feff}import \"lib\" as lib;\r\nconst OWN = 2; wait(lib::twice(OWN));\r\n\
+        fn on_key(key) { print(lib::twice(lib::BASE) + global::OWN); }";
     let lib = r#"import "builtin:feel.rhai" as feel; export const BASE = 3; fn twice(x) { 2 * x }"#;
     let mut stage = Stage::load(&[("main.rhai", main), ("lib.rhai", lib)]).unwrap();
     stage.key("a").unwrap();
-    assert_eq!((stage.script.duration(), stage.printed), (4.0, vec!["6".into()]));
+    assert_eq!((stage.script.duration(), stage.printed), (4.0, vec!["8".into()]));
 }

@@ -5,6 +5,7 @@ use rhai::{Array, Dynamic, Engine};
 use super::{Args, Function, act};
 use crate::{
     diagnostic::Diagnostic,
+    param::Kind,
     script::{
         convert,
         fault::Outcome,
@@ -48,7 +49,12 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         signature: "mix(from, to, t)",
         doc: "The number or vector `t` of the way from one to the other.",
-        run: |args| Ok(convert::from_value(&args.value()?.mix(&args.value()?, args.number()?))),
+        run: |args| {
+            let (from, to, t) = (args.value()?, args.value()?, args.number()?);
+            let size = from.items().len().max(to.items().len());
+            let kind = if size > 1 { Kind::Vector(size) } else { Kind::Float };
+            Ok(convert::from_value(&kind.accept(from)?.mix(&kind.accept(to)?, t)))
+        },
     },
     Function {
         signature: "clamp(x, low, high)",

@@ -71,8 +71,8 @@ pub const FUNCTIONS: &[Function] = &[
         run: wave,
     },
     Function {
-        signature: "param(name, default, min?, max?)",
-        doc: "Declares `params.name`, with a widget, and returns its value: a number, a switch, a \
+        signature: "param(name, value, min?, max?)",
+        doc: "Declares `params.name`, with a widget, and returns the value in force: a number, a switch, a \
               vector, a \"#rrggbb\" colour or text.",
         run: param,
     },
