@@ -1,19 +1,25 @@
-//! Has naga check a shader as the passes will use it, and turns its complaints toward the user's files.
+//! Has naga check a shader as the passes will use it, and leads its complaints back to the user's
+//! files.
 
-use std::{error::Error, ops::Range};
+use std::{ops::Range, sync::Arc};
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{
+    front::wgsl::{ParseError, parse_str},
+    valid::{Capabilities, ValidationFlags, Validator},
+};
 
 use super::{
     CONTRACT,
     effect::Effect,
-    link::Linked,
+    explain::{explain, without_internals},
+    link::{Linked, Use},
+    locate::locate,
     program::{Item, Program},
     stage::Stage,
-    token::in_word,
+    token::{Tokens, in_word},
     writer::{USER, Writer},
 };
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span, Text, nearest};
 
 /// Drivers stall or crash on variables that are much larger.
 const MAX_TYPE_BYTES: u32 = 64 << 10;
@@ -26,71 +32,114 @@ pub fn check(
 ) -> Result<()> {
     let mut writer = Writer::new(&program.root, pictures, Stage::Deform);
     writer.text += CONTRACT;
-    all.iter().for_each(|linked| writer.declaration(linked));
+    let mut functions = Vec::new();
+    for linked in all {
+        let start = writer.text.len();
+        writer.declaration(linked);
+        functions.extend((linked.item.keyword() == "fn").then_some(start..writer.text.len()));
+    }
     let mut wrappers = Vec::new();
     for effect in effects {
         let start = writer.text.len();
         writer.wrapper(effect);
-        writer.text += match effect.stage {
-            Stage::Deform => {
-                "@compute @workgroup_size(1) fn effect_compute() { effect_deform(Vertex(), 0u); }\n"
-            }
-            Stage::Surface => "@fragment fn effect_fragment() { effect_surface(Surface(), 0u); }\n",
-        };
+        writer.text += effect.stage.entry_point();
         wrappers.push((start..writer.text.len(), effect));
     }
-    Checker { writer, wrappers }.run()
+    let checked = Checker { writer, functions, wrappers, all }.run();
+    checked.map_err(|error| error.at(&program.root.tokens.text.span(0..0)))
 }
 
 struct Checker<'a> {
     writer: Writer<'a>,
+    /// The bytes of each of the user's functions.
+    functions: Vec<Range<usize>>,
+    /// The bytes of the code that calls each of the shader's functions.
     wrappers: Vec<(Range<usize>, &'a Effect)>,
+    all: &'a [Linked],
 }
 
 impl Checker<'_> {
     fn run(&self) -> Result<()> {
-        let module = naga::front::wgsl::parse_str(&self.writer.text).map_err(|error| {
-            let notes: Vec<&str> = error.notes().collect();
-            let found = self.report(error.message(), error.labels());
-            if notes.is_empty() { found } else { found.help(unmangle(&notes.join("\n"))) }
-        })?;
-        let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(
-            |error| {
-                let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |it| {
-                    (*it).source()
-                });
-                let labels: Vec<_> =
-                    error.spans().map(|(span, label)| (*span, label.as_str())).collect();
-                self.report(
-                    &causes.last().map(ToString::to_string).unwrap_or_default(),
-                    labels.into_iter().rev(),
-                )
-            },
-        )?;
-        for (handle, ty) in module.types.iter() {
-            if ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES {
-                let message = format!("a type is over the limit of {} KiB", MAX_TYPE_BYTES >> 10);
-                return Err(
-                    self.report(&message, [(module.types.get_span(handle), "")].into_iter())
-                );
-            }
+        let module = parse_str(&self.writer.text).map_err(|error| self.parse_error(&error))?;
+        let everywhere = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        if let Err(error) = Validator::new(ValidationFlags::all(), everywhere).validate(&module) {
+            let (message, labels) = explain(&error, &module);
+            return Err(self.report(&message, labels));
+        }
+        let is_huge = |ty: &naga::Type| ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES;
+        if let Some((handle, _)) = module.types.iter().find(|(_, ty)| is_huge(ty)) {
+            let message = format!("an array or struct is over {} KiB", MAX_TYPE_BYTES >> 10);
+            let mut locals = module.functions.iter().map(|(_, function)| &function.local_variables);
+            let variable =
+                locals.find_map(|it| Some(it.get_span(it.fetch_if(|it| it.ty == handle)?)));
+            return Err(
+                self.report(&message, [(variable.unwrap_or(module.types.get_span(handle)), "")])
+            );
         }
         Ok(())
     }
 
-    fn report<'l>(
+    fn parse_error(&self, error: &ParseError) -> Diagnostic {
+        if error.labels().len() == 0 {
+            let line = locate(&self.writer.text, &self.functions, error.message());
+            return self.report(without_internals(error.message()), line.map(|it| (it.into(), "")));
+        }
+        let mut found = self.report(error.message(), error.labels());
+        let notes = error.notes().map(unmangle).reduce(|all, note| format!("{all}\n{note}"));
+        let place = error.labels().next().zip(found.labels.first());
+        let advice = place.and_then(|((_, label), first)| self.advice(label, &first.span));
+        found.help = advice.or(notes);
+        found
+    }
+
+    fn advice(&self, label: &str, span: &Span) -> Option<String> {
+        let word = &span.text.body[span.bytes.clone()];
+        let is_member = match label {
+            "unknown identifier" | "unknown type" => false,
+            "invalid accessor" => true,
+            _ if label.contains("Enable Extension") => {
+                return Some("shaders run on every GPU, so they cannot use extensions".into());
+            }
+            _ => {
+                return (word == "?")
+                    .then(|| "write `select(if_false, if_true, condition)`".into());
+            }
+        };
+        let contract = Tokens::new(Text::new("", CONTRACT)).ok()?;
+        let mut known: Vec<&str> = Vec::new();
+        for Linked { item, pieces } in self.all {
+            let (tokens, is_here) = (item.tokens(), Arc::ptr_eq(&item.tokens().text, &span.text));
+            let named = pieces.iter().filter(|piece| match piece.meaning {
+                Use::Local | Use::Item(_) => !is_member && is_here,
+                _ => is_member && item.keyword() == "struct" && tokens.at(piece.tokens.end) == ":",
+            });
+            known.extend(named.map(|piece| tokens.at(piece.tokens.start)));
+        }
+        let introduces = |index: &usize| match contract.before(*index) {
+            "struct" | "fn" | "var" | ">" => !is_member,
+            _ => is_member && contract.at(index + 1) == ":",
+        };
+        // Backwards, for `frame` is likelier than `Frame`.
+        known
+            .extend((0..contract.count()).rev().filter(introduces).map(|index| contract.at(index)));
+        // One letter is a near miss of every other.
+        let near = nearest(word, known).filter(|near| *near != word && word.chars().count() > 1);
+        near.map(|near| format!("did you mean `{near}`?"))
+    }
+
+    fn report(
         &self,
         message: &str,
-        labels: impl Iterator<Item = (naga::Span, &'l str)>,
+        labels: impl IntoIterator<Item = (naga::Span, impl AsRef<str>)>,
     ) -> Diagnostic {
         let mut error = Diagnostic::new(unmangle(message));
-        for (bytes, label) in labels.filter_map(|(span, label)| Some((span.to_range()?, label))) {
+        for (span, label) in labels {
+            let Some(bytes) = span.to_range() else { continue };
             if let Some((_, effect)) = self.wrappers.iter().find(|it| it.0.contains(&bytes.start)) {
                 return effect.stage.wrong_signature(&effect.function);
             }
             if let Some(span) = self.writer.source_of(bytes) {
-                error = error.label(span, unmangle(label));
+                error = error.label(span, unmangle(label.as_ref()));
             }
         }
         error
@@ -99,13 +148,13 @@ impl Checker<'_> {
 
 /// Puts the user's names back.
 fn unmangle(message: &str) -> String {
-    let words =
-        message.split_inclusive(|it| !in_word(it)).map(|word| match word.strip_prefix(USER) {
-            Some(name) if name.starts_with(|it: char| it.is_ascii_digit()) => {
-                name.split_once('_').map_or(name, |(_, name)| name)
-            }
-            Some(name) => name,
-            None => word,
-        });
+    let words = message.split_inclusive(|it| !in_word(it));
+    let words = words.map(|word| match word.strip_prefix(USER) {
+        Some(name) if name.starts_with(|it: char| it.is_ascii_digit()) => {
+            name.split_once('_').map_or(name, |(_, name)| name)
+        }
+        Some(name) => name,
+        None => word,
+    });
     words.collect()
 }

@@ -11,6 +11,9 @@ use super::{
 };
 use crate::diagnostic::Result;
 
+/// Compilers recurse along a chain of them.
+const MAX_DECLARATIONS: usize = 2000;
+
 /// A declaration with its names resolved.
 pub struct Linked {
     pub item: Item,
@@ -57,6 +60,11 @@ pub fn reach(program: &mut Program, roots: &[Item]) -> Result<Vec<Linked>> {
     let mut reached = Vec::new();
     while let Some(item) = pending.pop() {
         if seen.insert(item.clone()) {
+            if seen.len() > MAX_DECLARATIONS {
+                let message =
+                    format!("this shader is over the limit of {MAX_DECLARATIONS} declarations");
+                return Err(item.error(message, ""));
+            }
             let linked = link(program, item)?;
             pending.extend(linked.references().cloned());
             reached.push(linked);

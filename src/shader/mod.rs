@@ -7,9 +7,11 @@
 mod annotation;
 mod check;
 mod effect;
+mod explain;
 mod file;
 mod import;
 mod link;
+mod locate;
 mod nesting;
 mod params;
 mod program;

@@ -58,7 +58,7 @@ impl Params {
     ) -> Result<Recipe> {
         let tokens = &file.tokens;
         self.members_seen += 1;
-        if self.members_seen > 4 * MAX_MEMBERS || self.list.len() > MAX_MEMBERS {
+        if self.members_seen > 4 * MAX_MEMBERS || self.list.len() >= MAX_MEMBERS {
             let limit = format!("the limit is {MAX_MEMBERS}, and a struct cannot contain itself");
             return Err(tokens.error(member.name, "there are too many parameters", &limit));
         }

@@ -70,6 +70,11 @@ impl<'a> Program<'a> {
         let tokens = &file.tokens;
         let mut end = start + 1;
         if tokens.at(end) != "::" {
+            if let Some(Meaning::Imported(index)) = file.meaning(tokens.at(start))
+                && names_a_file(tokens, &file.imports[index].path)
+            {
+                return Err(whole_file(tokens, start));
+            }
             return Ok((self.named(file, tokens.at(start))?, end));
         }
         let mut path = match file.meaning(tokens.at(start)) {
@@ -90,12 +95,9 @@ impl<'a> Program<'a> {
     fn follow(&mut self, from: &File, path: &[usize]) -> Result<Item> {
         let (last, name) = (path.len() - 1, from.tokens.at(path[path.len() - 1]));
         let span = from.tokens.span_of(path[last]);
-        if path[..last].iter().all(|index| is_origin(from.tokens.at(*index))) {
+        if names_a_file(&from.tokens, path) {
             self.open(from, path)??;
-            let error = Diagnostic::new(format!("`{name}` is a whole file"));
-            return Err(error
-                .help(format!("name something in it, as in `{name}::deform`"))
-                .at(&span));
+            return Err(whole_file(&from.tokens, path[last]));
         }
         let file = self.open(from, &path[..last])??;
         if let Some(Meaning::Declared(index)) = file.meaning(name) {
@@ -161,8 +163,15 @@ impl<'a> Program<'a> {
     }
 }
 
-fn is_origin(word: &str) -> bool {
-    matches!(word, "builtin" | "package" | "super")
+/// Whether a path is too short to reach into a file, as `package::waves` is.
+fn names_a_file(tokens: &Tokens, path: &[usize]) -> bool {
+    let is_origin = |index: &usize| matches!(tokens.at(*index), "builtin" | "package" | "super");
+    path[..path.len() - 1].iter().all(is_origin)
+}
+
+fn whole_file(tokens: &Tokens, index: usize) -> Diagnostic {
+    let advice = format!("name something in it: `{}::name`", tokens.at(index));
+    tokens.error(index, format!("`{}` is a whole file", tokens.at(index)), &advice)
 }
 
 /// The same for every path to one file.

@@ -6,7 +6,7 @@ use super::{
     link::Linked,
     program::{Item, Program},
 };
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, nearest};
 
 /// Drivers inline every call, so a few short functions that call each other twice can hang them.
 const MAX_INLINED_TOKENS: usize = 1_000_000;
@@ -33,6 +33,16 @@ impl Stage {
         }
     }
 
+    /// The least that a pass does with it.
+    pub fn entry_point(self) -> &'static str {
+        match self {
+            Self::Deform => {
+                "@compute @workgroup_size(1) fn effect_pass() { effect_deform(Vertex(), 0u); }"
+            }
+            Self::Surface => "@fragment fn effect_pixel() { effect_surface(Surface(), 0u); }",
+        }
+    }
+
     fn signature(self) -> String {
         let [argument, input, output] = self.types();
         format!("`fn {}({argument}: {input}, p: Params) -> {output}`", self.name())
@@ -47,7 +57,7 @@ impl Stage {
         let tokens = &program.root.tokens;
         let error = Diagnostic::new(format!("this shader has no `{}`", self.name()));
         let names = program.root.declared_names();
-        let near = crate::diagnostic::nearest(self.name(), names);
+        let near = nearest(self.name(), names);
         match program.own_items().iter().find(|item| Some(item.name()) == near) {
             Some(item) => item.error(error.message, &format!("did you mean `{}`?", self.name())),
             None => error.help(format!("add {}", self.signature())).at(&tokens.text.span(0..0)),

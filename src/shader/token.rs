@@ -69,7 +69,7 @@ impl Tokens {
         tokens.find(|index| wanted.contains(&self.at(*index)))
     }
 
-    /// The bracket that closes the one at `open`, be it `<`.
+    /// The bracket that closes the one at `open`, which may be a `<`.
     pub fn closing(&self, open: usize) -> usize {
         let pair = [self.at(open), closer(self.at(open)).unwrap_or(">")];
         let mut depth = 0;

@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
 
     pub fn declaration(&mut self, linked: &Linked) {
         if let Some(binding) = self.pictures.iter().position(|item| *item == linked.item) {
-            self.text += &format!("@group(2) @binding({binding}) ");
+            self.text += &format!("@group(2) @binding({binding})");
         }
         self.pieces(&linked.item, &linked.pieces);
     }
@@ -104,7 +104,7 @@ impl<'a> Writer<'a> {
             let is_one_operator =
                 is_operator(before) && is_operator(token) && tokens.touches_previous(range.start);
             let is_tight = matches!(token, "." | "," | ";" | ":" | "(" | ")" | "[" | "]")
-                || self.text.ends_with(['\n', '(', '[', '@'])
+                || self.text.chars().next_back().is_none_or(|last| "\n([@".contains(last))
                 || before == ".";
             if !is_one_operator && !is_tight {
                 self.text.push(' ');
