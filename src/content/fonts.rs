@@ -6,7 +6,7 @@ use std::{
 };
 
 use hayro::hayro_interpret::font::FontData;
-use resvg::usvg::fontdb::{Database, FaceInfo, ID, Source, Style};
+use resvg::usvg::fontdb::{Database, FaceInfo, Family, ID, Source, Style};
 use skrifa::{FontRef, MetadataProvider};
 
 use crate::diagnostic::Diagnostic;
@@ -51,14 +51,16 @@ pub fn named(postscript_name: &str) -> Option<ID> {
 }
 
 /// The font nearest to `look` of those that have all the `letters`.
-pub fn covering(fonts: &Database, letters: &BTreeSet<char>, look: Look) -> Option<ID> {
-    let mut faces: Vec<&FaceInfo> = fonts.faces().collect();
+pub fn covering(letters: &BTreeSet<char>, look: Look) -> Option<ID> {
+    let usual = INSTALLED.family_name(if look.serif { &Family::Serif } else { &Family::SansSerif });
+    let mut faces: Vec<&FaceInfo> = INSTALLED.faces().collect();
     faces.sort_by_cached_key(|face| {
         let family = family_of(face);
         (
             !family.split(' ').any(|word| look.language.contains(&word)),
             (face.style != Style::Normal) != look.italic,
             face.weight.0.abs_diff(if look.bold { 700 } else { 400 }) / 200,
+            family != usual,
             is_serif(family) != look.serif,
             face.monospaced,
             face.post_script_name.len(),
@@ -66,7 +68,7 @@ pub fn covering(fonts: &Database, letters: &BTreeSet<char>, look: Look) -> Optio
         )
     });
     let has_all = |data: &[u8], index| lacking(data, index, letters).is_empty();
-    faces.iter().map(|face| face.id).find(|id| fonts.with_face_data(*id, has_all) == Some(true))
+    faces.iter().map(|face| face.id).find(|id| INSTALLED.with_face_data(*id, has_all) == Some(true))
 }
 
 /// Those of the `letters` that a TrueType or OpenType font does not have.

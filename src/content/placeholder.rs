@@ -18,7 +18,7 @@ const MAX_LINES: usize = 7;
 pub fn placeholder(reason: &Diagnostic, aspect: f32, size: UVec2) -> Image {
     let aspect = if aspect > 0.0 { aspect.clamp(0.01, 100.0) } else { 1.0 };
     let (width, height) = (SHORT_SIDE * aspect.max(1.0), SHORT_SIDE / aspect.min(1.0));
-    let paragraphs = [(Some(&reason.message), "#2e2a26"), (reason.help.as_ref(), "#5d564d")];
+    let paragraphs = [(Some(&reason.message), "#2e2a26"), (reason.help.as_ref(), "#4a443d")];
     let (mut body, mut y) = (String::new(), 1.0);
     for (paragraph, color) in paragraphs {
         let Some(paragraph) = paragraph else { continue };
@@ -33,7 +33,7 @@ pub fn placeholder(reason: &Diagnostic, aspect: f32, size: UVec2) -> Image {
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
               <rect x="-1" y="-1" width="200%" height="200%" fill="#f6f3ec"/>
               <g transform="translate({left} {top})" font-family="{BUNDLED_SANS}" font-size="1">
-                <text font-size="1.7" fill="#2e2a26">{TITLE}</text>
+                <text font-size="1.6" fill="#2e2a26">{TITLE}</text>
                 <rect y="1" width="3" height="0.12" fill="#b5654a"/>
                 {body}
               </g>

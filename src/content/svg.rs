@@ -59,17 +59,22 @@ impl Svg {
         let text = self.text()?;
         let fonts = Fonts::with(self.own_fonts(&text)?);
         let broken_link = OnceLock::new();
-        let image_href = ImageHrefResolver {
-            resolve_data: ImageHrefResolver::default_data_resolver(),
-            resolve_string: Box::new(|uri, options, resolvers| {
-                let image = self.read_linked(uri).and_then(|bytes| {
-                    // This type asks usvg to go by the bytes.
-                    let load = ImageHrefResolver::default_data_resolver();
-                    load("text/plain", Arc::new(bytes), options, resolvers).ok_or_else(|| {
-                        Diagnostic::new(format!("{uri} is not a PNG, JPEG, WebP, GIF or SVG"))
+        let load = |name: &str, bytes: Result<_>, options: &Options, resolvers: &Resolvers| {
+            let image = bytes.and_then(|bytes| {
+                // This type asks usvg to go by the bytes.
+                ImageHrefResolver::default_data_resolver()("text/plain", bytes, options, resolvers)
+                    .ok_or_else(|| {
+                        Diagnostic::new(format!("{name} is not a PNG, JPEG, WebP, GIF or SVG"))
                     })
-                });
-                image.map_err(|error| broken_link.set(error)).ok()
+            });
+            image.map_err(|error| broken_link.set(error)).ok()
+        };
+        let image_href = ImageHrefResolver {
+            resolve_data: Box::new(|_, bytes, options, resolvers| {
+                load("a picture in it", Ok(bytes), options, resolvers)
+            }),
+            resolve_string: Box::new(|uri, options, resolvers| {
+                load(uri, self.read_linked(uri), options, resolvers)
             }),
         };
         let tree = parse(&text, &Resolvers { image_href, font: &fonts })?;
@@ -96,8 +101,8 @@ impl Svg {
         }
     }
 
-    fn read_linked(&self, uri: &str) -> Result<Vec<u8>> {
-        Ok(self.linked(uri)?.all()?.into_owned())
+    fn read_linked(&self, uri: &str) -> Result<Arc<Vec<u8>>> {
+        Ok(Arc::new(self.linked(uri)?.all()?.into_owned()))
     }
 
     /// The faces of the `@font-face` rules, which usvg does not read. Like a browser, it takes

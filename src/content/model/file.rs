@@ -3,7 +3,9 @@
 use std::{cell::OnceCell, path::Path};
 
 use gltf::{Document, Gltf, buffer};
+use serde::Deserialize;
 
+use super::meshopt::Compressed;
 use crate::{
     content::{
         bytes::Bytes,
@@ -14,17 +16,20 @@ use crate::{
 };
 
 const DRACO: &str = "KHR_draco_mesh_compression";
-const SUPPORTED: [&str; 3] = ["KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp"];
+const WEBP: &str = "EXT_texture_webp";
+const SUPPORTED: [&str; 5] =
+    ["KHR_mesh_quantization", "KHR_texture_transform", WEBP, MESHOPT[0], MESHOPT[1]];
+const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-/// Extensions that only add to the lighting, which a model can be drawn without.
-const COSMETIC: [&str; 2] = ["KHR_materials_", "KHR_lights_"];
+type Lazy = OnceCell<Result<Vec<u8>>>;
 
 pub struct File<'a> {
     pub path: &'a Path,
     pub files: &'a Files,
     pub document: Document,
     blob: Vec<u8>,
-    buffers: Vec<OnceCell<Result<Vec<u8>>>>,
+    buffers: Vec<Lazy>,
+    decompressed_views: Vec<Lazy>,
 }
 
 impl<'a> File<'a> {
@@ -41,7 +46,15 @@ impl<'a> File<'a> {
         let Gltf { document, blob } = parsed.map_err(damaged)?;
         let document = checked(document.into_json())?;
         let buffers = vec![OnceCell::new(); document.buffers().len()];
-        Ok(Self { path, files, document, blob: blob.unwrap_or_default(), buffers })
+        let decompressed_views = vec![OnceCell::new(); document.views().len()];
+        Ok(Self {
+            path,
+            files,
+            document,
+            blob: blob.unwrap_or_default(),
+            buffers,
+            decompressed_views,
+        })
     }
 
     pub fn linked(&self, uri: &str) -> Result<Bytes> {
@@ -49,7 +62,17 @@ impl<'a> File<'a> {
     }
 
     pub fn view(&self, view: &buffer::View) -> Result<&[u8]> {
-        self.slice(&view.buffer(), view.offset(), view.length())
+        let Some(description) = MESHOPT.iter().find_map(|name| view.extension_value(name)) else {
+            return self.slice(&view.buffer(), view.offset(), view.length());
+        };
+        let bytes = self.decompressed_views[view.index()].get_or_init(|| {
+            let packed = Compressed::deserialize(description).map_err(damaged)?;
+            let buffer = self.document.buffers().nth(packed.buffer);
+            let buffer =
+                buffer.ok_or_else(|| damaged(format!("there is no buffer {}", packed.buffer)))?;
+            packed.decode(self.slice(&buffer, packed.byte_offset, packed.byte_length)?)
+        });
+        bytes.as_deref().map_err(Clone::clone)
     }
 
     fn slice(&self, buffer: &buffer::Buffer, start: usize, length: usize) -> Result<&[u8]> {
@@ -71,7 +94,7 @@ impl<'a> File<'a> {
 fn checked(mut root: gltf::json::Root) -> Result<Document> {
     std::mem::take(&mut root.extensions_required).iter().try_for_each(|name| support(name))?;
     for texture in &mut root.textures {
-        let webp = texture.extensions.as_ref().and_then(|it| it.others.get("EXT_texture_webp"));
+        let webp = texture.extensions.as_ref().and_then(|it| it.others.get(WEBP));
         if let Some(source) = webp.and_then(|webp| webp["source"].as_u64()) {
             texture.source = gltf::json::Index::new(source as u32);
         }
@@ -89,7 +112,10 @@ fn checked(mut root: gltf::json::Root) -> Result<Document> {
 }
 
 fn support(extension: &str) -> Result<()> {
-    if SUPPORTED.contains(&extension) || COSMETIC.iter().any(|it| extension.starts_with(it)) {
+    // This one holds the material's picture; the others of its kind only add to the lighting.
+    let is_lighting = extension != "KHR_materials_pbrSpecularGlossiness"
+        && (extension.starts_with("KHR_materials_") || extension.starts_with("KHR_lights_"));
+    if is_lighting || SUPPORTED.contains(&extension) {
         Ok(())
     } else if extension == DRACO {
         Err(Diagnostic::new(format!("it is compressed with Draco ({DRACO})")).help(

@@ -3,13 +3,17 @@
 mod accessor;
 mod file;
 mod material;
+mod meshopt;
 mod primitive;
 mod subdivide;
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, VecDeque},
+    path::Path,
+};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3};
+use glam::Mat4;
 
 pub use material::{Alpha, Material};
 
@@ -28,6 +32,7 @@ const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 pub struct Model {
     /// One for each material.
     pub parts: Vec<Part>,
+    /// Around every position that its meshes list, as other glTF tools measure it.
     pub bounds: Bounds,
 }
 
@@ -63,14 +68,12 @@ impl Model {
     fn flatten(file: &File) -> Result<Self> {
         let mut parts: Vec<Part> = Vec::new();
         let mut part_of_material = HashMap::new();
-        let (mut triangles, mut vertices) = (0, 0);
+        let (mut triangles, mut bounds) = (0, Bounds::EMPTY);
         for (mesh, scene_from_mesh) in placed_meshes(&file.document)? {
             for primitive in mesh.primitives() {
                 let shape = primitive::read(file, &primitive, scene_from_mesh)?;
                 triangles += shape.triangles.len();
-                vertices += shape.vertices.len();
                 within(MAX_TRIANGLES, triangles, "triangles")?;
-                within(MAX_VERTICES, vertices, "vertices")?;
                 if shape.triangles.is_empty() {
                     continue;
                 }
@@ -84,13 +87,12 @@ impl Model {
                 let first = part.vertices.len() as u32;
                 part.triangles.extend(shape.triangles.iter().map(|it| it.map(|it| first + it)));
                 part.vertices.extend(shape.vertices);
+                bounds = bounds.union(shape.bounds);
             }
         }
         if parts.is_empty() {
             return Err(Diagnostic::new("its scene has no triangles"));
         }
-        let vertices = parts.iter().flat_map(|part| &part.vertices);
-        let bounds = Bounds::around(vertices.map(|vertex| Vec3::from(vertex.position)));
         Ok(Self { parts, bounds })
     }
 }
@@ -100,10 +102,10 @@ fn placed_meshes(document: &gltf::Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)
     let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
         return Ok(document.meshes().map(|mesh| (mesh, Mat4::IDENTITY)).collect());
     };
-    let mut waiting: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let mut waiting: VecDeque<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
     let mut seen = vec![false; document.nodes().len()];
     let mut placed = Vec::new();
-    while let Some((node, scene_from_parent)) = waiting.pop() {
+    while let Some((node, scene_from_parent)) = waiting.pop_front() {
         if std::mem::replace(&mut seen[node.index()], true) {
             return Err(damaged(format!("node {} is in a cycle or has two parents", node.index())));
         }
@@ -112,6 +114,5 @@ fn placed_meshes(document: &gltf::Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)
         placed.extend(node.mesh().map(|mesh| (mesh, scene_from_node)));
         waiting.extend(node.children().map(|child| (child, scene_from_node)));
     }
-    placed.reverse();
     Ok(placed)
 }

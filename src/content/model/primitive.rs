@@ -6,12 +6,12 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use gltf::{Primitive, Semantic, mesh::Mode};
 
 use super::{RestVertex, accessor, file::File, material};
-use crate::{content::failure::damaged, diagnostic::Result};
+use crate::{content::failure::damaged, diagnostic::Result, geometry::Bounds};
 
-#[derive(Default)]
 pub struct Shape {
     pub vertices: Vec<RestVertex>,
     pub triangles: Vec<[u32; 3]>,
+    pub bounds: Bounds,
 }
 
 pub fn read(file: &File, primitive: &Primitive, scene_from_mesh: Mat4) -> Result<Shape> {
@@ -40,15 +40,16 @@ pub fn read(file: &File, primitive: &Primitive, scene_from_mesh: Mat4) -> Result
             color: colors.get(index).copied().unwrap_or(Vec4::ONE).into(),
         }
     });
-    let mut shape =
-        Shape { vertices: vertices.collect(), triangles: triangles(file, primitive, count)? };
-    if !shape.vertices.iter().all(|vertex| Vec3::from(vertex.position).is_finite()) {
+    let vertices: Vec<_> = vertices.collect();
+    let points = vertices.iter().map(|vertex| Vec3::from(vertex.position));
+    if !points.clone().all(Vec3::is_finite) {
         return Err(damaged("a node's transform is out of range"));
     }
+    let mut triangles = triangles(file, primitive, count)?;
     if linear.determinant() < 0.0 {
-        shape.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
-    Ok(shape.completed())
+    Ok(Shape { bounds: Bounds::around(points), vertices, triangles }.completed())
 }
 
 /// Points and lines have none.
@@ -98,6 +99,6 @@ impl Shape {
                 });
             }
         }
-        Self { vertices, triangles }
+        Self { vertices, triangles, ..self }
     }
 }

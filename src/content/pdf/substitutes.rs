@@ -11,13 +11,13 @@ use hayro::hayro_interpret::{
     hayro_cmap::CidFamily,
 };
 
-use super::survey::Text;
+use super::survey::{self, Text, Texts};
 use crate::{
     content::{
         bytes::hash,
-        fonts::{self, INSTALLED, Look},
+        fonts::{self, Look},
     },
-    diagnostic::Result,
+    diagnostic::{Diagnostic, Result},
 };
 
 /// What was given for each of hayro's queries.
@@ -35,11 +35,14 @@ struct Substitute {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
-    /// The very font that was asked for, or one of the two standard fonts of symbols.
+    /// The very font that was asked for.
     Exact,
-    /// One of the standard fonts that come with hayro.
+    /// One of the standard fonts of letters, which come with hayro.
     Standard,
-    Installed,
+    /// One of the two standard fonts of symbols.
+    Symbols,
+    /// An installed font that has the right letters.
+    Similar,
 }
 
 impl Substitutes {
@@ -58,20 +61,21 @@ impl Substitutes {
     }
 
     /// Substitutes that have every letter of `texts`, if these do not.
-    pub fn improved_for(&self, texts: &[Text]) -> Result<Option<Self>> {
+    pub fn improved_for(&self, texts: &Texts) -> Result<Option<Self>> {
         let mut given = self.given().clone();
         let mut improved = false;
+        let simple = texts.get(&None).filter(|text| !text.dropped.is_empty());
         for font in given.values_mut() {
-            let set_in_it = texts.iter().filter(|text| Arc::ptr_eq(&text.font, &font.data));
-            let letters = set_in_it.flat_map(|text| &text.letters).copied().collect();
-            let lacking = font.lacking(&letters);
-            let Some(&last) = lacking.last() else { continue };
-            *font = Substitute::covering(&letters, font.look).ok_or_else(|| {
-                let is_nowhere =
-                    |it: &char| fonts::covering(&INSTALLED, &[*it].into(), font.look).is_none();
-                fonts::missing(lacking.into_iter().rev().find(is_nowhere).unwrap_or(last))
-            })?;
-            improved = true;
+            let own = texts.get(&Some(survey::address(&font.data)));
+            let mut lacking = own.map_or(Ok(BTreeSet::new()), |text| font.lacking(text))?;
+            // Which of them dropped these cannot be told, so each is replaced.
+            lacking.extend(simple.iter().flat_map(|text| &text.dropped));
+            if font.origin != Origin::Symbols && !lacking.is_empty() {
+                let letters = own.into_iter().chain(simple).flat_map(|text| &text.letters);
+                let better = Substitute::covering(&letters.copied().collect(), font.look);
+                *font = better.ok_or_else(|| fonts::missing(rarest(&lacking)))?;
+                improved = true;
+            }
         }
         Ok(improved.then(|| Self(Mutex::new(given))))
     }
@@ -104,7 +108,7 @@ impl Substitute {
         Self {
             data,
             index,
-            origin: if is_symbols { Origin::Exact } else { Origin::Standard },
+            origin: if is_symbols { Origin::Symbols } else { Origin::Standard },
             look,
         }
     }
@@ -127,17 +131,34 @@ impl Substitute {
     }
 
     fn covering(letters: &BTreeSet<char>, look: Look) -> Option<Self> {
-        let (data, index) = fonts::load(fonts::covering(&INSTALLED, letters, look)?)?;
-        Some(Self { data, index, origin: Origin::Installed, look })
+        let (data, index) = fonts::load(fonts::covering(letters, look)?)?;
+        Some(Self { data, index, origin: Origin::Similar, look })
     }
 
-    fn lacking(&self, letters: &BTreeSet<char>) -> BTreeSet<char> {
+    /// Where it lacks a letter, hayro draws whichever glyph has that letter's number.
+    fn lacking(&self, text: &Text) -> Result<BTreeSet<char>> {
         match self.origin {
-            Origin::Exact => BTreeSet::new(),
-            Origin::Standard => letters.iter().copied().filter(|it| !is_standard(*it)).collect(),
-            Origin::Installed => fonts::lacking((*self.data).as_ref(), self.index, letters),
+            Origin::Exact | Origin::Symbols => Ok(BTreeSet::new()),
+            _ if text.has_bare_glyphs && text.letters.is_empty() => {
+                let name = text.font_name.as_deref().unwrap_or("that it uses");
+                Err(Diagnostic::new(format!(
+                    "it does not hold the font {name}, and no other will do"
+                ))
+                .help("export the PDF again with its fonts embedded"))
+            }
+            Origin::Standard => {
+                Ok(text.letters.iter().copied().filter(|it| !is_standard(*it)).collect())
+            }
+            Origin::Similar => Ok(fonts::lacking((*self.data).as_ref(), self.index, &text.letters)),
         }
     }
+}
+
+/// A letter that no installed font has, if there is one.
+fn rarest(letters: &BTreeSet<char>) -> char {
+    let is_nowhere =
+        |letter: &&char| fonts::covering(&[**letter].into(), Look::default()).is_none();
+    letters.iter().rfind(is_nowhere).or(letters.last()).copied().unwrap_or_default()
 }
 
 /// Whether a letter is in the standard fonts' Latin character set.

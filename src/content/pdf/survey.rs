@@ -1,7 +1,7 @@
 //! Finds what hayro would leave off a page without a word.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeSet, HashMap},
     sync::{Arc, OnceLock},
 };
 
@@ -9,7 +9,7 @@ use hayro::{
     hayro_interpret::{
         BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
         InterpreterCache, InterpreterSettings, InterpreterWarning, RectExt, SoftMask,
-        font::{FontData, Glyph, GlyphRun},
+        font::{FontData, Glyph, GlyphId, GlyphRun},
         hayro_cmap::BfString,
         interpret_page,
     },
@@ -19,10 +19,23 @@ use hayro::{
 
 use crate::content::fonts;
 
-/// The letters that a page shows in one font.
+/// The visible text that a page sets in one font.
+#[derive(Default)]
 pub struct Text {
-    pub font: FontData,
+    pub font_name: Option<String>,
     pub letters: BTreeSet<char>,
+    /// Those of the letters for which hayro found no glyph.
+    pub dropped: BTreeSet<char>,
+    /// Whether some is given only as glyph numbers, which mean nothing in another font.
+    pub has_bare_glyphs: bool,
+}
+
+/// Texts by the [`address`] of their font. hayro does not show the font behind a simple one that
+/// it has replaced, so those are all under `None`.
+pub type Texts = HashMap<Option<usize>, Text>;
+
+pub fn address(font: &FontData) -> usize {
+    Arc::as_ptr(font).addr()
 }
 
 /// The first fault in the file, once the page has been drawn with these settings.
@@ -41,33 +54,42 @@ pub fn texts<'a>(
     page: &Page<'a>,
     cache: &InterpreterCache<'a>,
     settings: InterpreterSettings,
-) -> Vec<Text> {
+) -> Texts {
     let area = page.intersected_crop_box().to_kurbo();
     let mut context = Context::new(Affine::IDENTITY, area, cache, page.xref(), settings);
     let mut survey = Survey::default();
     interpret_page(page, &mut context, &mut survey);
-    survey.0.into_values().collect()
+    survey.0
 }
 
 #[derive(Default)]
-struct Survey(BTreeMap<u128, Text>);
+struct Survey(Texts);
 
 impl<'a> Device<'a> for Survey {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, _: DrawProps<'a>, mode: &DrawMode) {
-        let Some(Glyph::Outline(first)) = run.glyphs().first().map(|glyph| &**glyph) else {
+        // The searchable text of a scan needs no font.
+        if matches!(mode, DrawMode::Invisible) {
             return;
-        };
-        // A scan's searchable text is invisible, and needs no font.
-        let Some(font) = first.font_data().filter(|_| !matches!(mode, DrawMode::Invisible)) else {
-            return;
-        };
-        let new = Text { font: font.data, letters: BTreeSet::new() };
-        let letters = run.glyphs().iter().filter_map(|glyph| match glyph.as_unicode()? {
-            BfString::Char(letter) => Some(letter),
-            BfString::String(letters) => letters.chars().next(),
+        }
+        let outlines = run.glyphs().iter().filter_map(|glyph| match &**glyph {
+            Glyph::Outline(outline) => Some(outline),
+            Glyph::Type3(_) => None,
         });
-        let text = self.0.entry(font.cache_key).or_insert(new);
-        text.letters.extend(letters.filter(|letter| fonts::is_visible(*letter)));
+        let font = outlines.clone().next().and_then(|first| first.font_data());
+        let text = self.0.entry(font.as_ref().map(|font| address(&font.data))).or_default();
+        text.font_name = font.and_then(|font| font.postscript_name);
+        for glyph in outlines {
+            let letter = glyph.as_unicode().and_then(|unicode| match unicode {
+                BfString::Char(letter) => Some(letter),
+                BfString::String(letters) => letters.chars().next(),
+            });
+            let is_found = glyph.glyph_id() != GlyphId::NOTDEF;
+            text.has_bare_glyphs |= letter.is_none() && is_found;
+            if let Some(letter) = letter.filter(|letter| fonts::is_visible(*letter)) {
+                text.letters.insert(letter);
+                text.dropped.extend((!is_found).then_some(letter));
+            }
+        }
     }
 
     fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}

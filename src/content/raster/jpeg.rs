@@ -2,14 +2,19 @@
 //! and lose the inks that a CMYK profile needs.
 
 use glam::UVec2;
-use image::{RgbaImage, metadata::Orientation};
+use image::RgbaImage;
 use zune_jpeg::{
     JpegDecoder,
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use super::{Header, profile};
+use super::{Header, orientation_in, profile};
 use crate::{content::failure::damaged, diagnostic::Result};
+
+const END_MARKER: &[u8] = b"\xff\xd9";
+
+/// The decoder finishes rows up to two blocks behind what it has read.
+const LAST_ROWS: usize = 32;
 
 pub type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
@@ -17,15 +22,15 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
     let options = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
-        .set_max_height(usize::MAX)
-        .jpeg_set_out_colorspace(ColorSpace::RGBA);
+        .set_max_height(usize::MAX);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    // In this mode a file that is cut short is an error, not half a picture.
+    decoder.set_incremental_mode(!bytes.ends_with(END_MARKER));
     decoder.decode_headers().map_err(damaged)?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
-    let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let header = Header {
         size: UVec2::new(width as u32, height as u32),
-        orientation: orientation.unwrap_or(Orientation::NoTransforms),
+        orientation: orientation_in(decoder.exif().map_or(&[], |exif| exif)),
         has_alpha: false,
         profile: decoder.icc_profile(),
     };
@@ -33,16 +38,24 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
 }
 
 pub(super) fn decode(mut decoder: Decoder, header: &Header) -> Result<RgbaImage> {
-    let stored = decoder.input_colorspace();
-    let inked = stored.filter(|space| matches!(space, ColorSpace::CMYK | ColorSpace::YCCK));
-    if let Some(space) = inked {
-        decoder.set_options(decoder.options().jpeg_set_out_colorspace(space));
-    }
-    let mut pixels = decoder.decode().map_err(damaged)?;
-    if let Some(space) = inked {
-        for pixel in pixels.as_chunks_mut().0 {
-            *pixel = if space == ColorSpace::YCCK { inks_of_ycck(*pixel) } else { inks(*pixel) };
+    use ColorSpace::{CMYK, RGB, RGBA, YCCK};
+    let space =
+        decoder.input_colorspace().filter(|it| matches!(it, RGB | CMYK | YCCK)).unwrap_or(RGBA);
+    decoder.set_options(decoder.options().jpeg_set_out_colorspace(space));
+    let mut pixels = vec![0; decoder.output_buffer_size().unwrap_or_default()];
+    if let Err(error) = decoder.decode_into(&mut pixels) {
+        // Some scanners leave out the end marker, and nothing else.
+        if decoder.decoded_scanlines().unwrap_or(0) + LAST_ROWS < header.size.y as usize {
+            return Err(damaged(error));
         }
+        decoder.set_incremental_mode(false);
+        decoder.decode_into(&mut pixels).map_err(damaged)?;
+    }
+    if space == RGB {
+        pixels = pixels.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
+    } else if space != RGBA {
+        let to_inks = if space == YCCK { inks_of_ycck } else { inks };
+        pixels.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = to_inks(*pixel));
         profile::inks_to_srgb(&mut pixels, header.profile.as_deref());
     }
     RgbaImage::from_raw(header.size.x, header.size.y, pixels).ok_or_else(|| damaged("too short"))

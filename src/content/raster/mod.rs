@@ -84,7 +84,10 @@ fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
             let mut decoder = reader.into_decoder().map_err(explain)?;
             let header = Header {
                 size: decoder.dimensions().into(),
-                orientation: decoder.orientation().map_err(explain)?,
+                orientation: match decoder.exif_metadata().map_err(explain)? {
+                    Some(exif) => orientation_in(&exif),
+                    None => decoder.orientation().map_err(explain)?,
+                },
                 has_alpha: decoder.color_type().has_alpha(),
                 profile: decoder.icc_profile().unwrap_or_default(),
             };
@@ -94,6 +97,12 @@ fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
     let pixels = header.size.x as usize * header.size.y as usize;
     within(MAX_PIXELS, pixels, "pixels")?;
     if pixels == 0 { Err(damaged("it has no pixels")) } else { Ok((header, decoder)) }
+}
+
+/// Some programs copy JPEG's marker into the EXIF of other formats.
+fn orientation_in(exif: &[u8]) -> Orientation {
+    let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(exif);
+    Orientation::from_exif_chunk(exif).unwrap_or(Orientation::NoTransforms)
 }
 
 /// With the resizer's default filter, Lanczos, which keeps scanned text sharp.
