@@ -3,7 +3,7 @@
 struct Params {
     /// How far the page has turned. @range(0, 1) @grab
     progress: f32,
-    /// Which corner lifts first: the bottom (below 0) or the top. @range(-0.8, 0.8) @grab
+    /// Which corner lifts first: the bottom (below 0) or the top. @range(-0.8, 0.8) @grab @crowd(0)
     tilt: f32,
     /// How far the edge runs ahead: 0 is a board, 8 a tight roll. @range(-1, 12) @default(2) @grab
     lead: f32,

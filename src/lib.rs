@@ -9,8 +9,23 @@ pub mod source;
 
 pub mod content;
 
+pub mod scene;
 pub mod shader;
 
 pub mod watch;
 
+pub mod book;
+
 pub mod script;
+
+pub mod frame;
+
+pub mod render;
+
+pub mod runtime;
+
+pub mod output;
+
+pub mod studio;
+
+pub mod cli;

@@ -88,6 +88,11 @@ impl Picture {
         Self { page, ..self.clone() }
     }
 
+    /// Whether it is one of the two pages that a wide one was split into.
+    pub fn is_half(&self) -> bool {
+        self.half.is_some()
+    }
+
     pub(super) fn halved(&self, half: Half) -> Self {
         Self { half: Some(half), ..self.clone() }
     }

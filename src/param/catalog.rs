@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use super::{Param, Role};
+use super::{Param, Role, Value};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// An address, looked up. It holds for one catalog; across a reload, go by the address.
@@ -58,6 +58,16 @@ impl Catalog {
 
     pub fn sections(&self) -> &[Section] {
         &self.sections
+    }
+
+    pub fn set_default(&mut self, slot: Slot, value: Value) {
+        self.sections[slot.section].params[slot.key].default = value;
+    }
+
+    /// The slot that has the same address as `slot` has in `old`, if it holds the same kind.
+    pub fn same_as(&self, old: &Self, slot: Slot) -> Option<Slot> {
+        let new = self.resolve_live(&old.address(slot)).ok()?;
+        (self.param(new).kind == old.param(slot).kind).then_some(new)
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {

@@ -55,8 +55,6 @@ impl Kind {
                 let unknown = || self.refuse(&value).suggest(text, *choices);
                 Some(Value::Text(found.ok_or_else(unknown)?.to_string()))
             }
-            // A password or a folder may well be all digits.
-            (Self::Text, Value::Number(number)) => Some(Value::Text(number.to_string())),
             (Self::List(item), _) => Some(item.accept_each(value.items())?),
             (Self::Float, Value::Number(_))
             | (Self::Switch, Value::Switch(_))
@@ -104,6 +102,10 @@ fn hex_color(text: &str) -> Option<Vec<f64>> {
 
 pub fn linear_from_srgb(channel: f64) -> f64 {
     if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn srgb_from_linear(channel: f64) -> f64 {
+    if channel <= 0.0031308 { channel * 12.92 } else { 1.055 * channel.powf(1.0 / 2.4) - 0.055 }
 }
 
 #[cfg(test)]

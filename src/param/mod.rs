@@ -6,7 +6,7 @@ mod layers;
 mod value;
 
 pub use catalog::{Catalog, Instances, Section, Slot};
-pub use kind::{Kind, linear_from_srgb};
+pub use kind::{Kind, linear_from_srgb, srgb_from_linear};
 pub use layers::{Layer, Origin, Values};
 pub use value::Value;
 
@@ -21,6 +21,8 @@ pub struct Param {
     /// Bounds sliders and drags, not values set from files.
     pub range: Option<(f64, f64)>,
     pub role: Role,
+    /// What it eases to while several leaves of a book are in the air, so that they cannot cross.
+    pub in_crowd: Option<Value>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,7 @@ impl Param {
             default,
             range: None,
             role: Role::Plain,
+            in_crowd: None,
         }
     }
 

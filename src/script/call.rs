@@ -82,6 +82,8 @@ pub struct Drag {
     pub uv: Vec2,
     /// The pointer on the object's rest plane, in its uv units.
     pub pointer: Vec2,
+    /// Where on that plane it was pressed.
+    pub start: Vec2,
     /// In dp toward the landing, since the press.
     pub travel: f64,
     /// In dp a second toward the landing.

@@ -121,6 +121,10 @@ impl Script {
         self.rules.find(Rule::Update, state).is_some()
     }
 
+    pub fn has_drag_rule(&self, state: &State) -> bool {
+        self.rules.find(Rule::Drag, state).is_some()
+    }
+
     /// Whether [`Event::Idle`] is worth waking for.
     pub fn handles_idle(&self, state: &State) -> bool {
         self.rules.find(Rule::Idle, state).is_some()

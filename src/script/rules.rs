@@ -61,7 +61,7 @@ pub struct DragField {
 }
 
 #[rustfmt::skip]
-pub static DRAG_FIELDS: [DragField; 9] = [
+pub static DRAG_FIELDS: [DragField; 10] = [
     DragField { name: "object", read: |drag| Handle::of(drag.section),
         doc: "The book or sheet." },
     DragField { name: "instance", read: |drag| whole(drag.instance),
@@ -76,6 +76,8 @@ pub static DRAG_FIELDS: [DragField; 9] = [
         doc: "The grabbed point." },
     DragField { name: "pointer", read: |drag| pair(drag.pointer),
         doc: "The pointer on the plane of the object at rest, in its uv units." },
+    DragField { name: "start", read: |drag| pair(drag.start),
+        doc: "Where on that plane the pointer went down." },
     DragField { name: "travel", read: |drag| drag.travel.into(),
         doc: "How far the pointer has gone toward the landing, in dp (pixels at 100% scale)." },
     DragField { name: "speed", read: |drag| drag.speed.into(),

@@ -6,7 +6,7 @@ use crate::{
     param::{Kind, Param, Role, Value},
 };
 
-const NAMES: [&str; 6] = ["range", "default", "grab", "color", "rate", "integral"];
+const NAMES: [&str; 7] = ["range", "default", "grab", "crowd", "color", "rate", "integral"];
 
 #[derive(Default)]
 pub struct Doc {
@@ -147,6 +147,10 @@ impl Annotation {
             },
             ("default", Some(text)) => {
                 param.default = param.kind.accept(value(text)).map_err(|it| it.at(&self.span))?;
+            }
+            ("crowd", Some(text)) => {
+                param.in_crowd =
+                    Some(param.kind.accept(value(text)).map_err(|it| it.at(&self.span))?);
             }
             _ => return Err(self.error("needs a value in brackets")),
         }

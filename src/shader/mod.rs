@@ -37,7 +37,7 @@ pub const CONTRACT: &str = include_str!("contract.wgsl");
 pub const MAX_PICTURES: usize = 4;
 
 /// naga recurses over expressions, and over declarations that use each other.
-const STACK_BYTES: usize = 32 << 20;
+pub const STACK_BYTES: usize = 32 << 20;
 
 /// Every name that the user declared starts with `user_` in the snippets.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +95,14 @@ impl Shader {
                 _ => 0,
             };
         }
+    }
+
+    /// Whether its picture may change as time passes, with no value changing.
+    pub fn reads_time(&self) -> bool {
+        [&self.deform]
+            .into_iter()
+            .chain(&self.surface)
+            .any(|code| code.contains("frame") && code.contains("time"))
     }
 
     /// The i-th is bound at `@group(2) @binding(i)`.

@@ -44,6 +44,13 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         Ok(value)
     }
 
+    /// For a result that depends on more than files.
+    pub fn forget_unless(&mut self, key: &K, still_holds: impl FnOnce(&V) -> bool) {
+        if self.0.get(key).is_some_and(|entry| !still_holds(&entry.value)) {
+            self.0.remove(key);
+        }
+    }
+
     /// Ends a load, and forgets what nothing else holds.
     pub fn sweep(&mut self) {
         self.0.retain(|_, entry| {

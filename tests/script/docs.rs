@@ -113,6 +113,7 @@ fn classic(mut stage: Stage) {
         forward: true,
         uv,
         pointer,
+        start: uv,
         speed: 900.0,
         travel: 90.0,
         ..Drag::default()

@@ -1,0 +1,17 @@
+# `make run` and `make test` also install what a fresh Debian or Ubuntu machine lacks.
+
+.PHONY: run test
+
+run:
+	@tools/install-packages run
+ifeq ($(shell uname)$(DISPLAY)$(WAYLAND_DISPLAY),Linux)
+	cargo run --release -- render scenes/demo.toml -o target/demo.png \
+		--set book.main.page=4 --set book.main.params.progress=0.5
+	@echo "There is no display, so the demo was rendered to $(CURDIR)/target/demo.png"
+else
+	cargo run --release -- scenes/demo.toml
+endif
+
+test:
+	@tools/install-packages test
+	cargo test --locked

@@ -1,0 +1,64 @@
+//! `bench`: the time from one frame to the next, with at most two in flight.
+
+use std::time::Instant;
+
+use glam::UVec2;
+use serde_json::json;
+
+use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
+use crate::{
+    render::Patience,
+    runtime::{Body, STEP, View},
+};
+
+pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32) -> Outcome {
+    let mut runtime = open(scene)?;
+    runtime.renderer.pipelines.prepare(&runtime.project().shaders())?;
+    let (mut wall, mut cpu) = (Vec::new(), Vec::new());
+    let mut last = Instant::now();
+    for frame in 1..=u64::from(warmup) + u64::from(frames) {
+        let before = runtime.renderer.submitted();
+        runtime.draw(frame as f64 * STEP, View::of_size(size), Patience::Exact)?;
+        cpu.push(last.elapsed().as_secs_f64() * 1e3);
+        if before.is_some() {
+            runtime.renderer.gpu().wait(before)?;
+        }
+        wall.push(std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64() * 1e3);
+    }
+    runtime.renderer.gpu().wait(None)?;
+
+    let objects =
+        runtime.project().objects.iter().filter(|object| !matches!(object.body, Body::Ground));
+    let (name, stats) =
+        (scene.input.file_stem().unwrap_or_default().to_string_lossy(), &runtime.renderer.stats);
+    say(json!({
+        "workload": name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('-'),
+        "count": objects.map(|object| object.instances().len()).sum::<usize>(),
+        "size": format!("{}x{}", size.x, size.y),
+        "adapter": runtime.renderer.gpu().name(),
+        "frames": frames,
+        "frame_ms": spread(&mut wall[warmup as usize..]),
+        "cpu_ms": spread(&mut cpu[warmup as usize..]),
+        "draws": stats.draws,
+        "triangles": stats.triangles,
+        "peak_rss_mib": peak_rss_mib(),
+    }));
+    fail_with(take_faults(&mut runtime))
+}
+
+/// The median and the 95th percentile, by nearest rank.
+pub fn spread(samples: &mut [f64]) -> serde_json::Value {
+    samples.sort_by(f64::total_cmp);
+    let at = |share: f64| {
+        (samples[(share * samples.len() as f64).ceil() as usize - 1] * 1e3).round() / 1e3
+    };
+    json!({ "median": at(0.5), "p95": at(0.95) })
+}
+
+/// Known on Linux only.
+pub fn peak_rss_mib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kib.parse::<u64>().ok()? / 1024)
+}

@@ -1,0 +1,73 @@
+//! `check`: loads everything, draws every page, and runs the script.
+
+use std::thread;
+
+use glam::UVec2;
+
+use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
+use crate::{
+    content::{Painter, Picture},
+    diagnostic::Diagnostic,
+    runtime::{Body, Project, Source, View},
+};
+
+/// Enough to show a handler's faults, and over soon.
+const SCRIPT_SECONDS: [f64; 2] = [2.0, 120.0];
+
+pub fn run(scene: &SceneArguments) -> Outcome {
+    let mut runtime = open(scene)?;
+    let project = runtime.playback.project.clone();
+    for object in &project.objects {
+        let (count, noun) = match &object.body {
+            Body::Ground => (1, "plane"),
+            Body::Sheets { count } => (*count as usize, "sheet"),
+            Body::Book(volume) => (volume.pages.len(), "page"),
+            Body::Mesh(model) => (model.triangles(), "triangle"),
+        };
+        say(format_args!("{}: {count} {noun}{}", object.name, if count == 1 { "" } else { "s" }));
+    }
+    let mut faults = undrawable(&pictures(&project));
+    runtime.renderer.pipelines.prepare(&project.shaders())?;
+    for stage in runtime.frame(0.0, View::default())?.stages {
+        faults.extend(runtime.renderer.misshapen(&stage)?);
+    }
+    runtime.seek(project.script.duration().clamp(SCRIPT_SECONDS[0], SCRIPT_SECONDS[1]))?;
+    faults.extend(take_faults(&mut runtime));
+    fail_with(faults)
+}
+
+fn pictures(project: &Project) -> Vec<Picture> {
+    let pages = project.books().flat_map(|(_, volume)| &volume.pages);
+    let mut pictures: Vec<Picture> = pages
+        .chain(project.pictures.values())
+        .filter_map(|source| {
+            if let Source::Picture(picture) = source { Some(picture.clone()) } else { None }
+        })
+        .collect();
+    for object in &project.objects {
+        if let Body::Mesh(model) = &object.body {
+            pictures.extend(model.parts.iter().filter_map(|part| part.material.picture.clone()));
+        }
+    }
+    pictures.extend(project.insets.iter().flat_map(|(_, inset)| self::pictures(inset)));
+    pictures
+}
+
+fn undrawable(pictures: &[Picture]) -> Vec<Diagnostic> {
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(8);
+    let draw = |pictures: &[Picture]| -> Vec<Diagnostic> {
+        let mut painter = Painter::default();
+        pictures
+            .iter()
+            .filter_map(|picture| painter.draw(picture, UVec2::splat(32)).err())
+            .collect()
+    };
+    thread::scope(|scope| {
+        let shares = pictures.chunks(pictures.len().div_ceil(threads).max(1));
+        let workers: Vec<_> = shares.map(|share| scope.spawn(move || draw(share))).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().expect("a painter does not panic"))
+            .collect()
+    })
+}

@@ -1,0 +1,157 @@
+//! Arguments in, exit code out: 1 for a fault in the user's files, 2 for a wrong call.
+
+mod arguments;
+pub mod bench;
+mod check;
+mod render;
+
+use std::{env, fmt::Display, io::Write, path::Path, process::ExitCode};
+
+use clap::{CommandFactory, Parser, error::ErrorKind};
+
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    output,
+    runtime::{Gesture, Notice, Options, Request, Runtime, View},
+    scene::{self, Keys, TableKind},
+    studio::{self, Mode, Show},
+};
+use arguments::{Arguments, Command, Overrides, SceneArguments};
+
+enum Failure {
+    Files(Vec<Diagnostic>),
+    Call(String),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Files(vec![fault])
+    }
+}
+
+type Outcome = Result<(), Failure>;
+
+pub fn main() -> ExitCode {
+    // Without a desktop session, Mesa's layer for choosing the display's GPU only prints errors.
+    if ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"]
+        .iter()
+        .all(|name| env::var_os(name).is_none())
+    {
+        // SAFETY: there is no other thread yet.
+        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+    }
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Files(faults)) => {
+            faults.iter().for_each(|fault| eprintln!("{fault}"));
+            ExitCode::FAILURE
+        }
+        Err(Failure::Call(message)) => {
+            Arguments::command().error(ErrorKind::InvalidValue, message).exit()
+        }
+    }
+}
+
+fn run(Arguments { command, input, overrides, gesture }: Arguments) -> Outcome {
+    match command {
+        None => {
+            let input = input.unwrap_or("builtin:demo.toml".into());
+            show(&SceneArguments { input, overrides, gesture }, Mode::Studio)
+        }
+        Some(Command::Play { scene, lock }) => show(&scene, Mode::Play { lock }),
+        Some(Command::New { folder, from, overrides }) => new(&folder, from.as_deref(), overrides),
+        Some(Command::Check(scene)) => check::run(&scene),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Export { scene, output, time, object }) => {
+            export(&scene, &output, time, object.as_deref())
+        }
+        Some(Command::Bench { scene, size, warmup, frames }) => {
+            bench::run(&scene, size, warmup, frames)
+        }
+    }
+}
+
+fn show(scene: &SceneArguments, mode: Mode) -> Outcome {
+    let waits_for_mending = mode == Mode::Studio && scene.is_editable();
+    Ok(studio::run(Show {
+        request: scene.request(),
+        gesture: gesture(scene)?,
+        mode,
+        waits_for_mending,
+    })?)
+}
+
+fn new(folder: &Path, pages: Option<&Path>, Overrides { assignments }: Overrides) -> Outcome {
+    if pages.is_some_and(scene::is_scene_file) {
+        return Err(Failure::Call(
+            "--from takes a PDF, a CBZ, an image or a folder, not a scene".into(),
+        ));
+    }
+    let input = pages.unwrap_or("builtin:/scenes/book.toml".as_ref()).to_owned();
+    crate::runtime::validate(&Request { input, assignments: assignments.clone() })?;
+    let scene = output::write_project(folder, pages, &assignments)?;
+    say(format_args!("Made a project. Open it with: leafwright {}", scene.display()));
+    Ok(())
+}
+
+fn export(scene: &SceneArguments, output: &Path, time: f64, object: Option<&str>) -> Outcome {
+    expect_extension(output, "obj", "export")?;
+    let mut runtime = open(scene)?;
+    output::protect_inputs(runtime.project(), output)?;
+    let view = View::of_size(render_size(&runtime));
+    output::write_obj(output, &mut runtime, time, view, object)?;
+    fail_with(take_faults(&mut runtime))
+}
+
+fn gesture(scene: &SceneArguments) -> Result<Option<Gesture>> {
+    scene.gesture.as_deref().map(Gesture::load).transpose()
+}
+
+fn open(scene: &SceneArguments) -> Result<Runtime> {
+    let gesture = gesture(scene)?;
+    let mut runtime = Runtime::open(scene.request(), Options::default())?;
+    gesture.inspect(|gesture| runtime.playback.replay(gesture));
+    Ok(runtime)
+}
+
+fn render_size(runtime: &Runtime) -> glam::UVec2 {
+    scene::Render::read(&runtime.project().written_values(), TableKind::Render.section(), None).size
+}
+
+fn expect_extension(path: &Path, extension: &str, command: &str) -> Outcome {
+    if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        return Ok(());
+    }
+    Err(Failure::Call(format!(
+        "`{command}` writes .{extension} files, and {} is not one",
+        path.display()
+    )))
+}
+
+/// Also passes on what the script has printed.
+fn take_faults(runtime: &mut Runtime) -> Vec<Diagnostic> {
+    let mut faults = runtime.renderer.faults();
+    for notice in runtime.playback.notices.drain(..) {
+        match notice {
+            Notice::Fault(fault) => faults.push(fault),
+            Notice::Printed(line) => eprintln!("{line}"),
+            Notice::Link(_) => {}
+        }
+    }
+    faults
+}
+
+fn fail_with(faults: Vec<Diagnostic>) -> Outcome {
+    let mut distinct = Vec::new();
+    for fault in faults {
+        if !distinct.contains(&fault) {
+            distinct.push(fault);
+        }
+    }
+    if distinct.is_empty() { Ok(()) } else { Err(Failure::Files(distinct)) }
+}
+
+/// Unlike `println!`, it does not panic when the reader has gone.
+fn say(line: impl Display) {
+    _ = writeln!(std::io::stdout(), "{line}");
+}

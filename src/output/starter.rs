@@ -1,0 +1,83 @@
+//! A new project to edit: a scene, a shader and a script.
+
+use std::path::{Component, Path, PathBuf};
+
+use toml_edit::DocumentMut;
+
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    param::Value,
+    scene::Assignment,
+    source,
+};
+
+const SCENE: &str = "scene.toml";
+const SHADER: &str = "curl.wgsl";
+const SCRIPT: &str = "turns.rhai";
+const PAGES: &str = "handbook.pdf";
+
+/// `pages` stay where they are; without them, the project gets the handbook. Returns its scene file.
+pub fn write_project(
+    folder: &Path,
+    pages: Option<&Path>,
+    assignments: &[Assignment],
+) -> Result<PathBuf> {
+    let builtin = |name: &str| source::read(&source::resolve(Path::new(""), name));
+    let mut files =
+        vec![(SHADER, builtin("builtin:paper")?), (SCRIPT, builtin("builtin:feel.rhai")?)];
+    let written_pages = match pages {
+        Some(pages) => relative(pages, folder)?,
+        None => {
+            files.push((PAGES, builtin("builtin:/scenes/art/handbook.pdf")?));
+            PAGES.into()
+        }
+    };
+    let mut scene: DocumentMut = include_str!("starter.toml").parse().expect("the starter is TOML");
+    scene["book"]["main"]["pages"] = toml_edit::value(written_pages);
+    for entry in
+        assignments.iter().flat_map(Assignment::entries).filter(|entry| entry.value != Value::Unset)
+    {
+        let written = &entry.value_span.text.body[entry.value_span.bytes.clone()];
+        let item = entry.address.split('.').fold(scene.as_item_mut(), |item, key| &mut item[key]);
+        *item = toml_edit::value(
+            written.parse::<toml_edit::Value>().unwrap_or_else(|_| written.into()),
+        );
+    }
+    files.push((SCENE, scene.to_string().into_bytes()));
+
+    if let Some(taken) =
+        files.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Diagnostic::new(format!("{} is already there", taken.display()))
+            .help("choose another folder"));
+    }
+    for (name, bytes) in files {
+        super::write(&folder.join(name), |file| file.write_all(&bytes))?;
+    }
+    Ok(folder.join(SCENE))
+}
+
+/// The way from `folder`, which need not exist yet, to `path`.
+fn relative(path: &Path, folder: &Path) -> Result<String> {
+    let real = |path: &Path| {
+        let absolute = std::path::absolute(path)
+            .map_err(|error| Diagnostic::new(format!("cannot find {}: {error}", path.display())))?;
+        let found = absolute
+            .ancestors()
+            .find_map(|it| Some(it.canonicalize().ok()?.join(absolute.strip_prefix(it).ok()?)));
+        Ok::<_, Diagnostic>(found.unwrap_or(absolute))
+    };
+    let (path, folder) = (real(path)?, real(folder)?);
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    // With only the root in common, the two are unlikely to move together.
+    if shared <= 1 {
+        return Ok(path.components().collect::<PathBuf>().to_string_lossy().into());
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(path.components().skip(shared)).collect();
+    Ok(if way.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        way.to_string_lossy().replace('\\', "/")
+    })
+}

@@ -1,0 +1,149 @@
+//! Gathers a stage's pieces into as few instanced draws as their shaders, grids and pictures allow.
+
+use std::{collections::HashMap, ops::Range, sync::Arc};
+
+use glam::Mat4;
+
+use super::{
+    pictures::{Pictures, Prints},
+    records,
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    frame::{Piece, Shape, Wrap},
+};
+
+/// The points in one buffer: as many as any adapter can bind, and deform in one dispatch.
+pub const POINTS_PER_BUFFER: usize = 4_000_000;
+const MAX_BUFFERS: usize = 16;
+
+/// One dispatch, and one draw in each pass.
+pub struct Batch<'a> {
+    /// The first of its pieces, which are alike in all that a draw binds.
+    pub piece: &'a Piece,
+    pub prints: Prints,
+    /// Whether alpha may be below 1.
+    pub has_holes: bool,
+    pub instances: Range<u32>,
+    /// The buffer that its points go to.
+    pub buffer: usize,
+}
+
+#[derive(Default)]
+pub struct Batches<'a> {
+    pub batches: Vec<Batch<'a>>,
+    pub pieces: Vec<records::Piece>,
+    /// Which of the stage's pieces each of those is.
+    pub order: Vec<usize>,
+    pub instances: Vec<records::Instance>,
+    pub words: Vec<u32>,
+    /// How many points each buffer holds.
+    pub buffers: Vec<usize>,
+}
+
+/// Names the index buffer and the vertices at rest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topology {
+    Grid(glam::UVec2),
+    Mesh { model: usize, part: usize },
+}
+
+impl Topology {
+    pub fn of(piece: &Piece) -> Self {
+        match &piece.shape {
+            Shape::Mesh { model, part } => {
+                Self::Mesh { model: Arc::as_ptr(model).addr(), part: *part }
+            }
+            _ => Self::Grid(piece.cells),
+        }
+    }
+}
+
+impl<'a> Batches<'a> {
+    pub fn new(pieces: &'a [Piece], pictures: &Pictures) -> Result<Self> {
+        let mut groups: Vec<Vec<(usize, Prints)>> = Vec::new();
+        let mut by_key = HashMap::new();
+        for (index, piece) in pieces.iter().enumerate() {
+            let prints = pictures.prints(piece);
+            let key = (
+                (Arc::as_ptr(&piece.shader), &piece.pictures, Topology::of(piece), prints.shelves),
+                (
+                    piece.finish.wrap == Wrap::Repeat,
+                    piece.finish.casts_shadow,
+                    has_holes(piece, &prints),
+                ),
+            );
+            let group = *by_key.entry(key).or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].push((index, prints));
+        }
+        let mut all = Self { buffers: vec![0], ..Self::default() };
+        all.instances.reserve(pieces.iter().map(|piece| piece.instances.len()).sum());
+        groups.iter().try_for_each(|group| all.add(pieces, group))?;
+        Ok(all)
+    }
+
+    fn add(&mut self, pieces: &'a [Piece], group: &[(usize, Prints)]) -> Result<()> {
+        let (first, prints) = (&pieces[group[0].0], group[0].1);
+        let points_each = first.vertex_count();
+        let first_batch = self.batches.len();
+        for (index, own_prints) in group {
+            let piece = &pieces[*index];
+            let words_each = piece.words_per_instance();
+            for (number, instance) in piece.instances.iter().enumerate() {
+                let first_point = self.make_room(points_each)?;
+                let (at, buffer) = (self.instances.len() as u32, self.buffers.len() - 1);
+                match self.batches[first_batch..].last_mut() {
+                    Some(batch) if batch.buffer == buffer => batch.instances.end += 1,
+                    _ => {
+                        let has_holes = has_holes(first, &prints);
+                        self.batches.push(Batch {
+                            piece: first,
+                            prints,
+                            has_holes,
+                            instances: at..at + 1,
+                            buffer,
+                        });
+                    }
+                }
+                let [x, y, z, _] =
+                    Mat4::from(instance.world_from_object).transpose().to_cols_array_2d();
+                self.instances.push(records::Instance {
+                    world_from_object: [x, y, z],
+                    piece: self.pieces.len() as u32,
+                    index: instance.index,
+                    words_at: (self.words.len() + number * words_each) as u32,
+                    first_point: first_point as u32,
+                });
+            }
+            self.pieces.push(records::Piece::new(piece, own_prints.layers));
+            self.order.push(*index);
+            self.words.extend(&piece.words);
+        }
+        Ok(())
+    }
+
+    /// Returns where the points start, in what is then the last buffer.
+    fn make_room(&mut self, points: usize) -> Result<usize> {
+        if self.buffers[self.buffers.len() - 1] + points > POINTS_PER_BUFFER {
+            self.buffers.push(0);
+        }
+        if points > POINTS_PER_BUFFER || self.buffers.len() > MAX_BUFFERS {
+            let limit = POINTS_PER_BUFFER / 1_000_000;
+            let error = format!(
+                "too many vertices: the limit is {limit} million in one thing, and {} million in all",
+                limit * MAX_BUFFERS
+            );
+            return Err(Diagnostic::new(error).help("lower `grid`, `count` or `subdivide`"));
+        }
+        let last = self.buffers.len() - 1;
+        self.buffers[last] += points;
+        Ok(self.buffers[last] - points)
+    }
+}
+
+fn has_holes(piece: &Piece, prints: &Prints) -> bool {
+    let finish = &piece.finish;
+    let tinted = finish.color.w < 1.0 || finish.cutoff > 0.0;
+    piece.shader.changes_alpha || tinted || (prints.has_alpha && !finish.backed)
+}

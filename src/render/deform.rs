@@ -1,0 +1,190 @@
+//! The compute pass: uploads a stage's records, and runs the user's `deform` over every vertex.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
+
+use wgpu::{BindingResource, BufferUsages, util::DeviceExt};
+
+use super::{
+    Gpu, Pipelines,
+    batch::{Batch, Batches, Topology},
+    gpu::GrowingBuffer,
+    pictures::Pictures,
+    records::{self, Job, Point},
+};
+use crate::{
+    content::{Model, RestVertex},
+    diagnostic::Result,
+    frame::{Piece, Shape, Stage},
+};
+
+pub struct Deformer {
+    frame: GrowingBuffer,
+    view: GrowingBuffer,
+    jobs: GrowingBuffer,
+    words: GrowingBuffer,
+    pieces: GrowingBuffer,
+    instances: GrowingBuffer,
+    pub points: Vec<GrowingBuffer>,
+    pub shadow_reach: wgpu::Buffer,
+    samplers: [wgpu::Sampler; 2],
+    geometries: HashMap<Topology, Geometry>,
+}
+
+pub struct Geometry {
+    pub indices: wgpu::Buffer,
+    pub index_count: u32,
+    rest: wgpu::Buffer,
+    /// Keeps the address in its [`Topology`] from being used again.
+    model: Option<Weak<Model>>,
+}
+
+/// The bind groups that painting shares with deforming.
+pub struct Bound {
+    pub stage: wgpu::BindGroup,
+    /// For each batch.
+    pub parameters: Vec<wgpu::BindGroup>,
+}
+
+impl Deformer {
+    const KEPT_GEOMETRIES: usize = 64;
+
+    pub fn new(gpu: &Gpu) -> Self {
+        let uniform = || GrowingBuffer::new(gpu, BufferUsages::UNIFORM);
+        let storage = || GrowingBuffer::new(gpu, BufferUsages::STORAGE);
+        Self {
+            frame: uniform(),
+            view: uniform(),
+            jobs: uniform(),
+            words: storage(),
+            pieces: storage(),
+            instances: storage(),
+            points: Vec::new(),
+            shadow_reach: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_DST),
+            samplers: [true, false].map(|repeats| super::pictures::sampler(gpu, repeats, 1)),
+            geometries: HashMap::new(),
+        }
+    }
+
+    pub fn geometry(&self, piece: &Piece) -> &Geometry {
+        &self.geometries[&Topology::of(piece)]
+    }
+
+    /// The buffers are shared, so `encoder` must be submitted before the next call.
+    pub fn encode(
+        &mut self,
+        pipelines: &Pipelines,
+        pictures: &Pictures,
+        stage: &Stage,
+        batches: &Batches,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<Bound> {
+        let (gpu, layouts) = (&pipelines.gpu, &pipelines.layouts);
+        self.upload(gpu, stage, batches);
+        let bound = Bound {
+            stage: gpu.bind_group(
+                &layouts.stage,
+                &[
+                    self.frame.0.as_entire_binding(),
+                    self.words.0.as_entire_binding(),
+                    BindingResource::Sampler(&self.samplers[0]),
+                    BindingResource::Sampler(&self.samplers[1]),
+                    self.view.0.as_entire_binding(),
+                    self.pieces.0.as_entire_binding(),
+                    self.instances.0.as_entire_binding(),
+                ],
+            ),
+            parameters: batches
+                .batches
+                .iter()
+                .map(|batch| pictures.parameters(batch.piece))
+                .collect(),
+        };
+        encoder.clear_buffer(&self.shadow_reach, 0, None);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, &bound.stage, &[]);
+        for (number, batch) in batches.batches.iter().enumerate() {
+            let size = wgpu::BufferSize::new(size_of::<Job>() as u64);
+            let job = gpu.bind_group(
+                &layouts.job,
+                &[
+                    BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer: &self.jobs.0,
+                        offset: 0,
+                        size,
+                    }),
+                    self.points[batch.buffer].0.as_entire_binding(),
+                    self.shadow_reach.as_entire_binding(),
+                    self.geometry(batch.piece).rest.as_entire_binding(),
+                ],
+            );
+            pass.set_pipeline(&pipelines.deforming(&batch.piece.shader)?);
+            pass.set_bind_group(1, &job, &[(number * size_of::<Job>()) as u32]);
+            pass.set_bind_group(2, &bound.parameters[number], &[]);
+            pass.dispatch_workgroups(job_of(batch).points.div_ceil(64), 1, 1);
+        }
+        Ok(bound)
+    }
+
+    fn upload(&mut self, gpu: &Gpu, stage: &Stage, batches: &Batches) {
+        self.frame.write(gpu, &[records::Frame::new(stage)]);
+        self.view.write(gpu, &[records::View::new(stage)]);
+        self.jobs.write(gpu, &batches.batches.iter().map(job_of).collect::<Vec<_>>());
+        self.words.write(gpu, &batches.words);
+        self.pieces.write(gpu, &batches.pieces);
+        self.instances.write(gpu, &batches.instances);
+        for (index, points) in batches.buffers.iter().enumerate() {
+            if index == self.points.len() {
+                self.points
+                    .push(GrowingBuffer::new(gpu, BufferUsages::STORAGE | BufferUsages::COPY_SRC));
+            }
+            self.points[index].reserve(gpu, (points * size_of::<Point>()) as u64);
+        }
+        let is_crowded = self.geometries.len() > Self::KEPT_GEOMETRIES;
+        self.geometries.retain(|_, it| {
+            it.model.as_ref().map_or(!is_crowded, |model| model.strong_count() > 0)
+        });
+        for Batch { piece, .. } in &batches.batches {
+            self.geometries.entry(Topology::of(piece)).or_insert_with(|| Geometry::new(gpu, piece));
+        }
+    }
+}
+
+fn job_of(batch: &Batch) -> Job {
+    let points_each = batch.piece.vertex_count() as u32;
+    Job {
+        cells: batch.piece.cells.into(),
+        first_instance: batch.instances.start,
+        points_each,
+        points: points_each * batch.instances.len() as u32,
+        ..bytemuck::Zeroable::zeroed()
+    }
+}
+
+impl Geometry {
+    fn new(gpu: &Gpu, piece: &Piece) -> Self {
+        let buffer = |contents, usage| {
+            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: None,
+                contents,
+                usage,
+            })
+        };
+        let unused: [RestVertex; 1] = bytemuck::Zeroable::zeroed();
+        let (model, rest) = match &piece.shape {
+            Shape::Mesh { model, part } => {
+                (Some(Arc::downgrade(model)), &model.parts[*part].vertices[..])
+            }
+            _ => (None, &unused[..]),
+        };
+        let triangles = piece.triangles();
+        Self {
+            indices: buffer(bytemuck::cast_slice(&triangles), BufferUsages::INDEX),
+            index_count: 3 * triangles.len() as u32,
+            rest: buffer(bytemuck::cast_slice(rest), BufferUsages::STORAGE),
+            model,
+        }
+    }
+}

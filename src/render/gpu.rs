@@ -1,0 +1,139 @@
+//! The device, and its errors as diagnostics.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error that nothing was waiting for.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn new() -> Result<Self> {
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+            Diagnostic::new("found no graphics adapter").help(
+                "install your GPU's driver, or on Debian and Ubuntu the software one: \
+                 `apt-get install libvulkan1 mesa-vulkan-drivers`",
+            )
+        })?;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+                Diagnostic::new(format!("cannot use the graphics adapter: {error}"))
+            })?;
+
+        let fault = Arc::<OnceLock<String>>::default();
+        let first = fault.clone();
+        device.on_uncaptured_error(Arc::new(move |error| _ = first.set(error.to_string())));
+        Ok(Self { instance, adapter, device, queue, fault })
+    }
+
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
+    }
+
+    /// Runs `work`, and returns the error that it causes on this thread.
+    pub fn catching<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Internal, OutOfMemory, Validation].map(|it| self.device.push_error_scope(it));
+        let made = work();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.first().map_or(Ok(made), |error| Err(failure(error)))
+    }
+
+    /// Waits for one submission, or for all.
+    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.device
+            .poll(wgpu::PollType::Wait { submission_index, timeout: None })
+            .map_err(failure)?;
+        self.check()
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    /// Submits `encoder`, with a copy of `size` bytes that `copy` adds to it, and reads them.
+    pub fn read_back<T>(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
+        let buffer = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        copy(&mut encoder, &buffer);
+        let submission = self.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
+        self.wait(Some(submission))?;
+        Ok(read(&buffer.get_mapped_range(..).map_err(failure)?))
+    }
+
+    pub fn bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = resources.iter().cloned().zip(0..).map(entry).collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        self.device.create_bind_group(&descriptor)
+    }
+
+    pub fn module(&self, parts: &[&str]) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(parts.join("\n").into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+}
+
+fn failure(cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("the graphics driver failed: {cause}"))
+}
+
+/// A buffer that grows to hold what it is given.
+pub struct GrowingBuffer(pub wgpu::Buffer);
+
+impl GrowingBuffer {
+    pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {
+        Self(gpu.buffer(1024, usage | wgpu::BufferUsages::COPY_DST))
+    }
+
+    pub fn reserve(&mut self, gpu: &Gpu, size: u64) {
+        if size > self.0.size() {
+            self.0 = gpu.buffer(size.next_power_of_two(), self.0.usage());
+        }
+    }
+
+    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
+        self.reserve(gpu, size_of_val(items) as u64);
+        gpu.queue.write_buffer(&self.0, 0, bytemuck::cast_slice(items));
+    }
+}

@@ -1,0 +1,74 @@
+// A leaf in a book. Its first strip is a hinge that the book bends, and the rest is carried on
+// the hinge's end: a flat sheet, which is all that the user's shader sees.
+
+const PI = 3.14159265;
+
+// Eight-point Gauss-Legendre quadrature on 0..1: each node stands with its mirror image.
+const NODES = vec4f(0.01985507, 0.10166676, 0.23723380, 0.40828268);
+const WEIGHTS = vec4f(0.05061427, 0.11119052, 0.15685332, 0.18134189);
+
+struct Hinge {
+    near: Rest,
+    far: Rest,
+    // From 0, lying as `near`, to 1, lying as `far`.
+    turn: f32,
+}
+
+fn resting_angle(rest: Rest, s: vec4f) -> vec4f {
+    // The arch's term sums to zero over the hinge, so it leaves the height alone.
+    return (1.0 - s) * (1.0 - s) * (rest.rise + rest.arch * (1.0 - 4.0 * s));
+}
+
+fn hinge_angle(hinge: Hinge, s: vec4f) -> vec4f {
+    return mix(resting_angle(hinge.near, s), PI - resting_angle(hinge.far, s), hinge.turn);
+}
+
+// The point at s, from 0 to 1, along a hinge of unit length.
+fn along_hinge(hinge: Hinge, s: f32) -> vec2f {
+    let first = hinge_angle(hinge, s * NODES);
+    let second = hinge_angle(hinge, s * (1.0 - NODES));
+    return s * vec2f(dot(WEIGHTS, cos(first) + cos(second)), dot(WEIGHTS, sin(first) + sin(second)));
+}
+
+fn turned(point: vec3f, angle: f32) -> vec3f {
+    let way = vec2f(cos(angle), sin(angle));
+    return vec3f(point.x * way + point.y * vec2f(-way.y, way.x), point.z);
+}
+
+// How far over a sheet is, given its direction at the root.
+fn turn_of(direction: vec3f) -> f32 {
+    // Measured from straight up, so that neither stack lies on the angle's seam.
+    return saturate(0.5 + atan2(-direction.x, direction.y + 1e-12) / PI);
+}
+
+// The part of a resting point that lies beyond the hinge.
+fn beyond_hinge(piece: Piece, rest: vec3f) -> f32 {
+    return max(rest.x - piece.hinge, 0.0);
+}
+
+// `carried` is where the point is from the hinge's end, with x the way that the hinge points.
+fn bind(piece: Piece, rest: vec3f, turn: f32, carried: vec3f) -> vec3f {
+    var hinge = Hinge(piece.near, piece.far, turn);
+    if piece.form == BLOCK {
+        hinge.near.root = mix(piece.near.root, piece.far.root, rest.y);
+        hinge.near.rise = mix(piece.near.rise, piece.far.rise, rest.y);
+        hinge.near.arch = mix(piece.near.arch, piece.far.arch, rest.y);
+    }
+    let s = select(1.0, min(rest.x / piece.hinge, 1.0), piece.hinge > 0.0);
+    let bent = hinge.near.root + piece.hinge * along_hinge(hinge, s);
+    // A thick leaf thins toward the spine, where leaves lie closer together.
+    let offset = mix(piece.offsets.x, piece.offsets.y, rest.y) * s * s;
+    let angle = hinge_angle(hinge, vec4f(s)).x;
+    let placed = vec3f(bent, rest.z) + turned(carried + vec3f(0.0, offset, 0.0), angle);
+    let lowest = select(placed.y, min(bent.y, piece.floor), piece.form == FLEXIBLE);
+    return vec3f(placed.x, max(placed.y, lowest), placed.z);
+}
+
+// The gutter sees little light. And a leaf in the air, with no paper under it to send light back
+// through, is greyer than one on a stack: that is what sets it off against a white page.
+fn leaf_shade(piece: Piece, rest: vec3f, placed: vec3f) -> f32 {
+    let x = rest.x / piece.size.x;
+    let gutter = piece.gutter * (0.34 * exp(-55.0 * x) + 0.26 * exp(-12.0 * x));
+    let aloft = smoothstep(0.02, 0.25, (placed.y - piece.floor) / piece.size.x);
+    return (1.0 - gutter) * (1.0 - select(0.0, 0.16 * aloft, piece.form == FLEXIBLE));
+}

@@ -1,0 +1,181 @@
+//! The GPU. It draws a [`Frame`], and knows no effect by name.
+//!
+//! `deform` runs the user's function once for each vertex, in compute. `paint` and `probe` only read
+//! the points that it writes.
+
+mod batch;
+mod deform;
+mod gpu;
+mod layouts;
+mod paint;
+mod pictures;
+mod pipelines;
+mod probe;
+mod records;
+mod shadow;
+mod targets;
+
+use std::sync::Arc;
+
+pub use gpu::Gpu;
+pub use pictures::Patience;
+pub use pipelines::Pipelines;
+pub use probe::Hit;
+pub use records::Point;
+pub use targets::Canvas;
+
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    frame::Frame,
+};
+use batch::Batches;
+use deform::Deformer;
+use paint::{Destination, Easel, Painting};
+use pictures::Pictures;
+use targets::Samples;
+
+/// What the last frame took.
+#[derive(Clone, Debug, Default)]
+pub struct Stats {
+    pub draws: usize,
+    pub instances: usize,
+    pub triangles: usize,
+    pub pipelines_per_pass: Vec<usize>,
+}
+
+pub struct Renderer {
+    pub pipelines: Arc<Pipelines>,
+    pub stats: Stats,
+    pictures: Pictures,
+    deformer: Deformer,
+    easel: Easel,
+    /// Those that the last frame used, and those that this one has used so far.
+    samples: [Vec<Samples>; 2],
+    canvas: Option<Canvas>,
+    submitted: Option<wgpu::SubmissionIndex>,
+}
+
+impl Renderer {
+    /// `wake` is called, on another thread, when a picture has been decoded.
+    pub fn new(pipelines: Arc<Pipelines>, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+        Self {
+            pictures: Pictures::new(pipelines.clone(), wake),
+            deformer: Deformer::new(&pipelines.gpu),
+            easel: Easel::new(&pipelines.gpu),
+            pipelines,
+            stats: Stats::default(),
+            samples: Default::default(),
+            canvas: None,
+            submitted: None,
+        }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.pipelines.gpu
+    }
+
+    /// Holds the last frame that was drawn.
+    pub fn canvas(&self) -> Option<&Canvas> {
+        self.canvas.as_ref()
+    }
+
+    /// The last frame's work, to wait for.
+    pub fn submitted(&self) -> Option<wgpu::SubmissionIndex> {
+        self.submitted.clone()
+    }
+
+    /// Why pictures of the last frame show a placeholder.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        self.pictures.faults()
+    }
+
+    /// Bytes of texture that hold pictures.
+    pub fn picture_memory(&self) -> usize {
+        self.pictures.memory()
+    }
+
+    /// Draws a frame on the canvas. Returns false, and leaves the canvas alone, if a picture is
+    /// missing altogether and `patience` does not run to waiting for it.
+    pub fn draw(&mut self, frame: &Frame, patience: Patience) -> Result<bool> {
+        let limit = self.gpu().device.limits().max_texture_dimension_2d;
+        if frame.size.max_element() > limit {
+            return Err(Diagnostic::new(format!(
+                "this adapter draws at most {limit} pixels a side"
+            )));
+        }
+        if !self.pictures.fetch(frame, patience) {
+            return Ok(false);
+        }
+        self.stats = Stats::default();
+        let canvas = self.canvas.take().filter(|canvas| canvas.size == frame.size);
+        let canvas = self
+            .canvas
+            .insert(canvas.unwrap_or_else(|| Canvas::new(&self.pipelines.gpu, frame.size)));
+        let view = canvas.view.clone();
+        self.draw_into(frame, &view)?;
+        self.samples[0] = std::mem::take(&mut self.samples[1]);
+        self.gpu().check().map(|()| true)
+    }
+
+    fn draw_into(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Result<()> {
+        let gpu = self.gpu().clone();
+        let mut insets = Vec::new();
+        for inset in &frame.insets {
+            let (shelf, view) = self.pictures.inset_shelf(inset.size);
+            self.draw_into(inset, &view)?;
+            self.pictures.finish_inset(shelf);
+            insets.push(shelf);
+        }
+        self.pictures.show_insets(insets);
+        self.easel.set_quality(&gpu, frame.quality);
+
+        let samples = self.take_samples(frame.size);
+        let [r, g, b] = frame.background.as_dvec3().to_array();
+        for (number, stage) in frame.stages.iter().enumerate() {
+            let batches = Batches::new(&stage.pieces, &self.pictures)?;
+            let mut encoder = gpu.encoder();
+            let bound = self.deformer.encode(
+                &self.pipelines,
+                &self.pictures,
+                stage,
+                &batches,
+                &mut encoder,
+            )?;
+            let destination = Destination {
+                samples: &samples,
+                load: if number == 0 {
+                    wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 })
+                } else {
+                    wgpu::LoadOp::Load
+                },
+                resolve: (number == frame.stages.len() - 1).then_some(target),
+            };
+            let mut painting = Painting {
+                pipelines: &self.pipelines,
+                pictures: &self.pictures,
+                deformer: &self.deformer,
+                easel: &self.easel,
+                batches: &batches,
+                bound: &bound,
+                quality: frame.quality,
+                stats: &mut self.stats,
+            };
+            painting.encode(&mut encoder, destination)?;
+            self.submitted = Some(gpu.queue.submit([encoder.finish()]));
+            self.stats.instances += batches.instances.len();
+            for batch in &batches.batches {
+                let triangles = self.deformer.geometry(batch.piece).index_count as usize / 3;
+                self.stats.triangles += triangles * batch.instances.len();
+            }
+        }
+        self.samples[1].push(samples);
+        Ok(())
+    }
+
+    fn take_samples(&mut self, size: glam::UVec2) -> Samples {
+        let kept = self.samples.iter_mut().find_map(|kept| {
+            Some(kept.swap_remove(kept.iter().position(|samples| samples.size == size)?))
+        });
+        kept.unwrap_or_else(|| Samples::new(&self.pipelines.gpu, size))
+    }
+}

@@ -1,0 +1,200 @@
+//! The render passes: shadows, all that is solid, and then translucent layers from back to front.
+
+use glam::UVec2;
+use wgpu::{BindingResource, LoadOp, StoreOp, TextureView};
+
+use super::{
+    Gpu, Pipelines, Stats,
+    batch::{Batch, Batches},
+    deform::{Bound, Deformer},
+    pictures::{self, Pictures},
+    pipelines::Pass,
+    shadow,
+    targets::{self, DEPTH, SAMPLES, Samples},
+};
+use crate::{
+    diagnostic::Result,
+    frame::{Quality, Wrap},
+};
+
+/// This many translucent layers over each other are in the right order; any more are drawn on top.
+const LAYERS: usize = 6;
+
+/// What painting keeps from frame to frame.
+pub struct Easel {
+    shadow_map: TextureView,
+    shadow_test: wgpu::Sampler,
+    /// Bound in the passes that write the real depth maps.
+    stand_ins: [TextureView; 2],
+    /// Clamped and repeating, with their anisotropy.
+    samplers: ([wgpu::Sampler; 2], u16),
+}
+
+impl Easel {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            shadow_map: targets::attachment(gpu, UVec2::splat(shadow::MAP_SIZE), DEPTH, 1),
+            shadow_test: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..Default::default()
+            }),
+            stand_ins: [1, SAMPLES]
+                .map(|samples| targets::attachment(gpu, UVec2::ONE, DEPTH, samples)),
+            samplers: Self::samplers(gpu, 1),
+        }
+    }
+
+    fn samplers(gpu: &Gpu, anisotropy: u16) -> ([wgpu::Sampler; 2], u16) {
+        ([false, true].map(|repeats| pictures::sampler(gpu, repeats, anisotropy)), anisotropy)
+    }
+
+    pub fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
+        if self.samplers.1 != quality.anisotropy {
+            self.samplers = Self::samplers(gpu, quality.anisotropy);
+        }
+    }
+}
+
+/// Where a stage is drawn.
+pub struct Destination<'a> {
+    pub samples: &'a Samples,
+    pub load: LoadOp<wgpu::Color>,
+    /// Set for the last stage of a frame.
+    pub resolve: Option<&'a TextureView>,
+}
+
+pub struct Painting<'a> {
+    pub pipelines: &'a Pipelines,
+    pub pictures: &'a Pictures,
+    pub deformer: &'a Deformer,
+    pub easel: &'a Easel,
+    pub batches: &'a Batches<'a>,
+    pub bound: &'a Bound,
+    pub quality: Quality,
+    pub stats: &'a mut Stats,
+}
+
+impl Painting<'_> {
+    pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, to: Destination) -> Result<()> {
+        let Easel { shadow_map, stand_ins: [no_shadows, no_layer], .. } = self.easel;
+        let is_translucent = |batch: &Batch| batch.has_holes && batch.piece.finish.cutoff == 0.0;
+        let layers = if self.batches.batches.iter().any(is_translucent) { LAYERS } else { 0 };
+        let color = |load, is_last: bool| {
+            let resolve_target = to.resolve.filter(|_| is_last);
+            let store = if resolve_target.is_some() { StoreOp::Discard } else { StoreOp::Store };
+            let ops = wgpu::Operations { load, store };
+            Some(wgpu::RenderPassColorAttachment {
+                view: &to.samples.color,
+                depth_slice: None,
+                resolve_target,
+                ops,
+            })
+        };
+
+        let pass = begin(encoder, None, shadow_map, LoadOp::Clear(0.0), true);
+        self.draw(pass, [no_shadows, no_layer], |batch| {
+            let pass = if batch.has_holes { Pass::ShadowParts } else { Pass::Shadow };
+            batch.piece.finish.casts_shadow.then_some(pass)
+        })?;
+
+        let pass = begin(
+            encoder,
+            color(to.load, layers == 0),
+            &to.samples.depth,
+            LoadOp::Clear(0.0),
+            layers > 0,
+        );
+        self.draw(pass, [shadow_map, no_layer], |batch| {
+            Some(if batch.has_holes { Pass::SolidParts } else { Pass::Solid })
+        })?;
+
+        for layer in 0..layers {
+            let depths = [&to.samples.depth, to.samples.peeled(&self.pipelines.gpu)];
+            let (behind, found) = (depths[layer % 2], depths[1 - layer % 2]);
+            let pass = begin(encoder, None, found, LoadOp::Clear(1.0), true);
+            self.draw(pass, [no_shadows, behind], |batch| {
+                is_translucent(batch).then_some(Pass::Peel)
+            })?;
+
+            let is_last = layer == layers - 1;
+            let blend = if is_last { Pass::BlendRest } else { Pass::Blend };
+            let pass = begin(encoder, color(LoadOp::Load, is_last), found, LoadOp::Load, true);
+            self.draw(pass, [shadow_map, no_layer], |batch| {
+                is_translucent(batch).then_some(blend)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn draw(
+        &mut self,
+        mut pass: wgpu::RenderPass,
+        [shadow_map, peeled]: [&TextureView; 2],
+        choose: impl Fn(&Batch) -> Option<Pass>,
+    ) -> Result<()> {
+        let (gpu, layouts) = (&self.pipelines.gpu, &self.pipelines.layouts);
+        let mut used = Vec::new();
+        pass.set_bind_group(0, &self.bound.stage, &[]);
+        for (batch, parameters) in self.batches.batches.iter().zip(&self.bound.parameters) {
+            let Some(kind) = choose(batch) else { continue };
+            let pipeline = self.pipelines.painting(&batch.piece.shader, kind, self.quality)?;
+            let points = gpu.bind_group(
+                &layouts.points,
+                &[
+                    self.deformer.points[batch.buffer].0.as_entire_binding(),
+                    self.deformer.shadow_reach.as_entire_binding(),
+                ],
+            );
+            let [fronts, backs] = batch.prints.shelves.map(|shelf| self.pictures.shelf_view(shelf));
+            let prints = gpu.bind_group(
+                &layouts.prints,
+                &[
+                    BindingResource::TextureView(fronts),
+                    BindingResource::TextureView(backs),
+                    BindingResource::Sampler(
+                        &self.easel.samplers.0
+                            [usize::from(batch.piece.finish.wrap == Wrap::Repeat)],
+                    ),
+                    BindingResource::TextureView(shadow_map),
+                    BindingResource::Sampler(&self.easel.shadow_test),
+                    BindingResource::TextureView(peeled),
+                ],
+            );
+            let geometry = self.deformer.geometry(batch.piece);
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(1, &points, &[]);
+            pass.set_bind_group(2, parameters, &[]);
+            pass.set_bind_group(3, &prints, &[]);
+            pass.set_index_buffer(geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..geometry.index_count, 0, batch.instances.clone());
+            self.stats.draws += 1;
+            if !used.contains(&pipeline) {
+                used.push(pipeline);
+            }
+        }
+        self.stats.pipelines_per_pass.push(used.len());
+        Ok(())
+    }
+}
+
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color: Option<wgpu::RenderPassColorAttachment>,
+    depth: &TextureView,
+    load: LoadOp<f32>,
+    keep_depth: bool,
+) -> wgpu::RenderPass<'a> {
+    let store = if keep_depth { StoreOp::Store } else { StoreOp::Discard };
+    let colors = [color];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: if colors[0].is_some() { &colors } else { &[] },
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(wgpu::Operations { load, store }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}

@@ -1,0 +1,214 @@
+// Draws the deformed points: their colour, their light and their shadows.
+
+@group(1) @binding(0) var<storage, read> points: array<Point>;
+@group(1) @binding(1) var<storage, read> shadow_reach: f32;
+
+@group(3) @binding(0) var fronts: texture_2d_array<f32>;
+@group(3) @binding(1) var backs: texture_2d_array<f32>;
+@group(3) @binding(2) var prints: sampler;
+// The depth of the layer behind the one that is being peeled.
+@group(3) @binding(5) var peeled: texture_depth_multisampled_2d;
+
+const MIRRORED = 8u;
+// Pictures are kept a little larger than they show, and would otherwise blur toward the next mipmap.
+const SHARPEN = -0.5;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal_and_shade: vec4f,
+    @location(2) uv_and_grain: vec4f,
+    @location(3) picture_uvs: vec4f,
+    @location(4) color: vec4f,
+    @location(5) @interpolate(flat) finish: vec4f,
+    // The two layers, the flags and the instance.
+    @location(6) @interpolate(flat) numbers: vec4u,
+    @location(7) @interpolate(flat) shadow_extent: vec3f,
+}
+
+fn shadow_extent() -> vec3f {
+    return view.shadow_extent * max(shadow_reach, 1.0);
+}
+
+fn point_of(instance: u32, vertex: u32) -> Point {
+    return points[instances[instance].first_point + vertex];
+}
+
+fn varyings(number: u32, vertex: u32) -> Varyings {
+    let instance = instances[number];
+    let piece = &pieces[instance.piece];
+    let point = point_of(number, vertex);
+    let flags = piece.flags | select(0u, MIRRORED, determinant(linear_part(instance)) < 0.0);
+    return Varyings(
+        view.clip_from_world * vec4f(point.position, 1.0),
+        point.position,
+        vec4f(unpack2x16snorm(point.normal_and_shade.x), unpack2x16snorm(point.normal_and_shade.y)),
+        vec4f(point.uv, point.uv * piece.grain_from_uv.xy + piece.grain_from_uv.zw),
+        vec4f(piece.front_from_uv * vec3f(point.uv, 1.0), piece.back_from_uv * vec3f(point.uv, 1.0)),
+        piece.color * unpack4x8unorm(point.color),
+        piece.finish,
+        vec4u(piece.layers, flags, number),
+        shadow_extent(),
+    );
+}
+
+fn seen_by_sun(position: vec3f) -> vec4f {
+    let point = (view.sun_from_world * vec4f(position, 1.0)).xyz / shadow_extent();
+    return vec4f(point.xy, 0.5 * point.z + 0.5, 1.0);
+}
+
+@vertex
+fn to_camera(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
+    return varyings(instance, vertex);
+}
+
+@vertex
+fn to_sun(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return seen_by_sun(point_of(instance, vertex).position);
+}
+
+@vertex
+fn to_sun_painted(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
+    var out = varyings(instance, vertex);
+    out.clip = seen_by_sun(out.position);
+    return out;
+}
+
+// Pictures are stored premultiplied; this returns them straight.
+fn printed(pictures: texture_2d_array<f32>, uv: vec2f, layer: u32, flags: u32) -> vec4f {
+    let in_margin = (flags & MARGIN) != 0u && any(abs(uv - 0.5) > vec2f(0.502));
+    let texel = select(textureSampleBias(pictures, prints, uv, layer, SHARPEN), vec4f(0.0), in_margin);
+    let on_paper = vec4f(texel.rgb + 1.0 - texel.a, 1.0);
+    return select(vec4f(texel.rgb / max(texel.a, 1e-4), texel.a), on_paper, (flags & BACKED) != 0u);
+}
+
+// Noise around zero that fades out where its cells get smaller than pixels.
+fn fibres(at: vec2f, cells_per_pixel: f32) -> f32 {
+    let cell = dot(vec2u(vec2i(floor(at))), vec2u(1u, 7919u));
+    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(at));
+    let upper = mix(scramble(cell), scramble(cell + 1u), blend.x);
+    let lower = mix(scramble(cell + 7919u), scramble(cell + 7920u), blend.x);
+    return (mix(upper, lower, blend.y) - 0.5) * (1.0 - smoothstep(0.5, 1.2, cells_per_pixel));
+}
+
+struct Coat {
+    surface: Surface,
+    other_side: vec3f,
+}
+
+fn coat(in: Varyings, facing: bool) -> Coat {
+    let flags = in.numbers.z;
+    let is_front = facing != ((flags & MIRRORED) != 0u);
+    let front = printed(fronts, in.picture_uvs.xy, in.numbers.x, flags);
+    let back = printed(backs, in.picture_uvs.zw, in.numbers.y, flags);
+    let other_side = select(front.rgb, back.rgb, is_front);
+    var color = select(back, front, is_front) * in.color;
+
+    let grain_rate = fwidth(in.uv_and_grain.zw);
+    var shade = mix(vec3f(1.0), other_side, 0.25 * in.finish.y);
+    if in.finish.z > 0.0 {
+        let rate = max(grain_rate.x, grain_rate.y);
+        shade *= 1.0 + in.finish.z * (fibres(in.uv_and_grain.zw, rate) + 0.6 * fibres(0.27 * in.uv_and_grain.zw, 0.27 * rate));
+    }
+
+    let instance = instances[in.numbers.w];
+    var surface: Surface;
+    surface.uv = in.uv_and_grain.xy;
+    surface.front = is_front;
+    surface.position = in.position;
+    surface.normal = normalize(select(-in.normal_and_shade.xyz, in.normal_and_shade.xyz, facing));
+    surface.size = pieces[instance.piece].size;
+    surface.index = instance.index;
+    surface.random = instance_random(instance);
+    surface.color = color.rgb * shade;
+    surface.alpha = color.a;
+    surface.roughness = in.finish.x;
+    surface = effect_surface(surface, instance.words_at);
+    surface.alpha = select(saturate(surface.alpha), step(in.finish.w, surface.alpha), in.finish.w > 0.0);
+    return Coat(surface, other_side);
+}
+
+// The sun's highlight, and the sheen of the sky at a slant.
+fn shine(surface: Surface, sun: vec3f, sky: f32) -> vec3f {
+    let gloss = 1.0 - saturate(surface.roughness);
+    let to_eye = normalize(frame.eye - surface.position);
+    let aligned = saturate(dot(surface.normal, normalize(to_eye + view.to_sun)));
+    let width = mix(0.6, 0.07, gloss);
+    let spread = width / (aligned * aligned * (width * width - 1.0) + 1.0);
+    let slant = pow(1.0 - saturate(dot(surface.normal, to_eye)), 5.0);
+    return gloss * (0.012 * spread * spread * sun + 0.3 * slant * sky);
+}
+
+fn lit(in: Varyings, coat: Coat) -> vec3f {
+    let surface = coat.surface;
+    let seen = daylight(in.position, surface.normal, in.clip.xy, in.shadow_extent);
+    let toward_sun = dot(surface.normal, view.to_sun);
+    let sun = view.sun * seen.sun;
+    let sky = view.ambient * seen.sky * (0.82 + 0.18 * surface.normal.y);
+    let through = in.finish.y * saturate(-toward_sun) * sun * coat.other_side * coat.other_side;
+    let direct = saturate(toward_sun) * sun;
+    // Paper that faces the sun would burn out, and take pale colours with it.
+    let light = sky + direct + through;
+    let excess = max(max(light.r, max(light.g, light.b)), 1.0);
+    return surface.color * light / sqrt(excess) * in.normal_and_shade.w + shine(surface, direct, sky) + surface.emission;
+}
+
+@fragment
+fn solid(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
+    return vec4f(lit(in, coat(in, facing)), 1.0);
+}
+
+const CLEAR = 0.004;
+const SOLID = 0.996;
+
+// The parts of something translucent that hide all behind them, and so need no order.
+@fragment
+fn solid_parts(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
+    let painted = coat(in, facing);
+    if painted.surface.alpha < SOLID {
+        discard;
+    }
+    return vec4f(lit(in, painted), 1.0);
+}
+
+fn is_translucent(alpha: f32) -> bool {
+    return alpha > CLEAR && alpha < SOLID;
+}
+
+// Finds the farthest translucent layer that is still to be drawn, for each sample.
+@fragment
+fn peel(in: Varyings, @builtin(front_facing) facing: bool, @builtin(sample_index) sample: u32) -> @builtin(frag_depth) f32 {
+    let alpha = coat(in, facing).surface.alpha;
+    if !is_translucent(alpha) || in.clip.z <= textureLoad(peeled, vec2i(in.clip.xy), sample) * 1.000001 {
+        discard;
+    }
+    return in.clip.z;
+}
+
+struct Blended {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+// Draws the layer that `peel` found. Asking for the sample's index makes it run for each sample too.
+@fragment
+fn blend(in: Varyings, @builtin(front_facing) facing: bool, @builtin(sample_index) sample: u32) -> Blended {
+    let painted = coat(in, facing);
+    let alpha = painted.surface.alpha;
+    if !is_translucent(alpha) {
+        discard;
+    }
+    return Blended(vec4f(lit(in, painted) * alpha, alpha), in.clip.z);
+}
+
+// Fills as many texels of the shadow map as the alpha says, in a pattern that filtering evens out.
+@fragment
+fn shadow_parts(in: Varyings, @builtin(front_facing) facing: bool) {
+    let alpha = coat(in, facing).surface.alpha;
+    let texel = vec2u(in.clip.xy);
+    let mixed = texel.x ^ texel.y;
+    let rank = 8u * (mixed & 1u) + 4u * (texel.y & 1u) + (mixed & 2u) + (texel.y & 2u) / 2u;
+    if alpha < (f32(rank) + 0.5) / 16.0 {
+        discard;
+    }
+}

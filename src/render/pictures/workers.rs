@@ -1,0 +1,150 @@
+//! Threads that decode pictures into buffers, ready for the GPU to copy.
+
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+};
+
+use super::wants::Want;
+use crate::{
+    content::{self, Image, Painter},
+    diagnostic::Diagnostic,
+    param::{linear_from_srgb, srgb_from_linear},
+    render::{Gpu, targets::padded_row},
+};
+
+const MAX_THREADS: usize = 8;
+
+pub struct Decoded {
+    pub want: Want,
+    pub rows: wgpu::Buffer,
+    pub has_alpha: bool,
+    /// Why it is a placeholder.
+    pub fault: Option<Diagnostic>,
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<Want>,
+    /// Being decoded, or decoded and not yet collected.
+    taken: HashSet<Want>,
+    closed: bool,
+}
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
+
+pub struct Workers {
+    shared: Arc<Shared>,
+    decoded: mpsc::Receiver<Decoded>,
+    threads: Vec<thread::JoinHandle<()>>,
+}
+
+impl Workers {
+    pub fn new(gpu: &Gpu, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+        let shared = Arc::<Shared>::default();
+        let (sender, decoded) = mpsc::channel();
+        let count = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+        let spawn = |_| {
+            let (gpu, shared, sender, wake) =
+                (gpu.clone(), shared.clone(), sender.clone(), wake.clone());
+            thread::spawn(move || {
+                let mut painter = Painter::default();
+                while let Some(want) = shared.next() {
+                    _ = sender.send(decode(&gpu, &mut painter, want));
+                    wake();
+                }
+            })
+        };
+        let threads = (0..count).map(spawn).collect();
+        Self { shared, decoded, threads }
+    }
+
+    /// Replaces all that has not been started: what a frame no longer wants is never decoded.
+    pub fn ask_for<'a>(&self, wants: impl Iterator<Item = &'a Want>) {
+        let mut queue = self.shared.lock();
+        let mut asked = queue.taken.clone();
+        queue.waiting = wants.filter(|want| asked.insert((*want).clone())).cloned().collect();
+        if !queue.waiting.is_empty() {
+            self.shared.changed.notify_all();
+        }
+    }
+
+    pub fn collect(&self, wait: bool) -> Option<Decoded> {
+        let decoded = if wait { self.decoded.recv().ok() } else { self.decoded.try_recv().ok() }?;
+        self.shared.lock().taken.remove(&decoded.want);
+        Some(decoded)
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.shared.lock().closed = true;
+        self.shared.changed.notify_all();
+        // A thread that is still in the driver when the process ends can crash it.
+        self.threads.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn next(&self) -> Option<Want> {
+        let idle = |queue: &mut Queue| queue.waiting.is_empty() && !queue.closed;
+        let mut queue =
+            self.changed.wait_while(self.lock(), idle).ok().filter(|queue| !queue.closed)?;
+        let want = queue.waiting.pop_front()?;
+        queue.taken.insert(want.clone());
+        Some(want)
+    }
+}
+
+fn decode(gpu: &Gpu, painter: &mut Painter, want: Want) -> Decoded {
+    let size = want.format.size;
+    let (mut image, fault) = match painter.draw(&want.picture, size) {
+        Ok(image) => (image, None),
+        Err(fault) => {
+            let aspect = want.picture.size().map_or(0.7, |size| size.x / size.y);
+            (content::placeholder(&fault, aspect, size), Some(fault))
+        }
+    };
+    let has_alpha =
+        image.pixels.as_chunks::<4>().0.iter().fold(255, |all, pixel| all & pixel[3]) < 255;
+    if has_alpha && !want.format.is_parameter {
+        premultiply(&mut image);
+    }
+    let (row, stride) = (4 * size.x as usize, padded_row(size.x));
+    let rows = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: (stride * size.y as usize) as u64,
+        usage: wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::MAP_WRITE,
+        mapped_at_creation: true,
+    });
+    if let Ok(mut bytes) = rows.get_mapped_range_mut(..) {
+        for (y, pixels) in image.pixels.chunks(row).enumerate() {
+            bytes.slice(y * stride..y * stride + row).copy_from_slice(pixels);
+        }
+    }
+    rows.unmap();
+    Decoded { want, rows, has_alpha, fault }
+}
+
+/// In linear light, so that filtering leaves no fringe around a cut-out.
+fn premultiply(image: &mut Image) {
+    static TABLE: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
+        let linear: [f64; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f64 / 255.0));
+        let scaled = |alpha: u8| {
+            linear.map(|it| (srgb_from_linear(it * f64::from(alpha) / 255.0) * 255.0).round() as u8)
+        };
+        (0..=255).map(scaled).collect()
+    });
+    for [color @ .., alpha] in image.pixels.as_chunks_mut::<4>().0 {
+        *color = color.map(|byte| TABLE[usize::from(*alpha)][usize::from(byte)]);
+    }
+}

@@ -1,0 +1,96 @@
+//! Questions about the deformed surface, answered by the pass that draws it.
+
+use glam::Vec2;
+
+use super::{Renderer, batch::Batches, records::Point};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    frame::{Piece, Stage},
+    geometry::Ray,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    /// Indices into the stage's pieces, and into that piece's instances.
+    pub piece: usize,
+    pub instance: usize,
+    pub uv: Vec2,
+    /// Whether the ray meets the piece's +y side.
+    pub on_top: bool,
+    pub distance: f32,
+}
+
+impl Renderer {
+    /// For each piece, the points of its instances, one instance after the other.
+    pub fn probe(&mut self, stage: &Stage) -> Result<Vec<Vec<Point>>> {
+        let gpu = &self.pipelines.gpu;
+        self.pictures.fetch_parameters(stage)?;
+        let batches = Batches::new(&stage.pieces, &self.pictures)?;
+        if batches.instances.is_empty() {
+            return Ok(vec![Vec::new(); stage.pieces.len()]);
+        }
+        let mut encoder = gpu.encoder();
+        self.deformer.encode(&self.pipelines, &self.pictures, stage, &batches, &mut encoder)?;
+
+        let mut encoder = Some(encoder);
+        let mut points: Vec<Point> = Vec::new();
+        for (buffer, count) in self.deformer.points.iter().zip(&batches.buffers) {
+            let size = (count * size_of::<Point>()) as u64;
+            gpu.read_back(
+                encoder.take().unwrap_or_else(|| gpu.encoder()),
+                size,
+                |encoder, copy| encoder.copy_buffer_to_buffer(&buffer.0, 0, copy, 0, size),
+                |bytes| points.extend(bytemuck::cast_slice::<u8, Point>(bytes)),
+            )?;
+        }
+        let mut by_piece = vec![Vec::new(); stage.pieces.len()];
+        let mut rest = &points[..];
+        for index in batches.order {
+            let piece = &stage.pieces[index];
+            let (own, after) = rest.split_at(piece.vertex_count() * piece.instances.len());
+            (by_piece[index], rest) = (own.to_vec(), after);
+        }
+        Ok(by_piece)
+    }
+
+    /// An error for each shader that puts points of the stage nowhere.
+    pub fn misshapen(&mut self, stage: &Stage) -> Result<Vec<Diagnostic>> {
+        let probed = self.probe(stage)?;
+        let broken = stage
+            .pieces
+            .iter()
+            .zip(&probed)
+            .filter(|(_, points)| points.iter().any(|it| !it.position.is_finite()));
+        let fault = |(piece, _): (&Piece, _)| {
+            Diagnostic::new(format!("`deform` in {} returns NaN or infinity", piece.shader.name))
+                .help("look for a division by zero, such as by a parameter with no `@default`")
+        };
+        Ok(broken.map(fault).collect())
+    }
+
+    /// The nearest point of the stage's deformed surfaces along a ray.
+    pub fn pick(&mut self, stage: &Stage, ray: &Ray) -> Result<Option<Hit>> {
+        let probed = self.probe(stage)?;
+        let pieces = stage.pieces.iter().zip(&probed).enumerate();
+        let hits =
+            pieces.filter_map(|(index, (piece, points))| nearest_hit(index, piece, points, ray));
+        Ok(hits.min_by(|a, b| a.distance.total_cmp(&b.distance)))
+    }
+}
+
+fn nearest_hit(index: usize, piece: &Piece, points: &[Point], ray: &Ray) -> Option<Hit> {
+    let triangles = piece.triangles();
+    let instances = points.chunks(piece.vertex_count()).enumerate();
+    let hits = instances.flat_map(|(instance, points)| {
+        let mirrored = piece.instances[instance].world_from_object.matrix3.determinant() < 0.0;
+        triangles.iter().filter_map(move |corners| {
+            let [a, b, c] = corners.map(|corner| &points[corner as usize]);
+            let (distance, weights) = ray.hit([a.position, b.position, c.position])?;
+            let normal = (b.position - a.position).cross(c.position - a.position);
+            let uv = a.uv + (b.uv - a.uv) * weights.x + (c.uv - a.uv) * weights.y;
+            let on_top = (normal.dot(ray.direction) < 0.0) != mirrored;
+            Some(Hit { piece: index, instance, uv, on_top, distance })
+        })
+    });
+    hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+}

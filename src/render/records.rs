@@ -1,0 +1,201 @@
+//! The structs that the GPU reads and writes, laid out as in the WGSL.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3};
+
+use super::shadow::SunView;
+use crate::{
+    book::{Form, Rest, Side},
+    frame::{self, Shape, Stage, Wrap},
+};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Frame {
+    eye: Vec3,
+    time: f32,
+    forward: [f32; 4],
+    anchor: [f32; 4],
+}
+
+impl Frame {
+    pub fn new(stage: &Stage) -> Self {
+        let forward = stage.camera.forward.extend(0.0).into();
+        Self { eye: stage.camera.eye, time: stage.time as f32, forward, anchor: [0.0; 4] }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct View {
+    clip_from_world: Mat4,
+    sun_from_world: Mat4,
+    to_sun: Vec3,
+    softness: f32,
+    sun: Vec3,
+    ambient: f32,
+    shadow_extent: Vec3,
+    scale: f32,
+}
+
+impl View {
+    pub fn new(Stage { camera, light, .. }: &Stage) -> Self {
+        let SunView { sun_from_world, extent } = SunView::fit(light);
+        Self {
+            clip_from_world: camera.clip_from_world,
+            sun_from_world,
+            to_sun: light.to_sun,
+            softness: light.softness,
+            sun: light.sun,
+            ambient: light.ambient,
+            shadow_extent: extent,
+            scale: light.scale,
+        }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Piece {
+    size: Vec3,
+    form: u32,
+    near: [f32; 4],
+    far: [f32; 4],
+    color: [f32; 4],
+    finish: [f32; 4],
+    grain_from_uv: [Vec2; 2],
+    pictures_from_uv: [[f32; 6]; 2],
+    layers: [u32; 2],
+    corners: Vec2,
+    offsets: Vec2,
+    point: Vec2,
+    hinge: f32,
+    progress: f32,
+    floor: f32,
+    gutter: f32,
+    side: u32,
+    flags: u32,
+    word_count: u32,
+    seed: u32,
+}
+
+impl Piece {
+    const POINT: u32 = 5;
+
+    pub fn new(piece: &frame::Piece, layers: [u32; 2]) -> Self {
+        let finish = &piece.finish;
+        let flags = [finish.backed, finish.wrap == Wrap::Margin, finish.casts_shadow];
+        let mut record = Self {
+            size: piece.shape.size(),
+            color: finish.color.into(),
+            finish: [finish.roughness, finish.show_through, finish.grain, finish.cutoff],
+            grain_from_uv: finish.grain_from_uv,
+            pictures_from_uv: piece
+                .faces
+                .each_ref()
+                .map(|face| face.picture_from_uv.to_cols_array()),
+            layers,
+            point: piece.point,
+            flags: flags.into_iter().zip(0..).map(|(on, bit)| u32::from(on) << bit).sum(),
+            word_count: piece.shader.word_count() as u32,
+            seed: piece.owner.seed,
+            ..Self::default()
+        };
+        match &piece.shape {
+            Shape::Sheet { corner, .. } => record.corners = Vec2::splat(*corner),
+            Shape::Mesh { .. } => record.form = 1,
+            Shape::Leaf(leaf) => {
+                let rest = |rest: Rest| [rest.root.x, rest.root.y, rest.rise, rest.arch];
+                record = Self {
+                    form: match leaf.form {
+                        Form::Flexible => 2,
+                        Form::Stiff => 3,
+                        Form::Block => 4,
+                    },
+                    side: match leaf.side {
+                        Side::Face => 0,
+                        Side::Head => 1,
+                        Side::Tail => 2,
+                        Side::Fore => 3,
+                        Side::Inner => 4,
+                    },
+                    near: rest(leaf.near),
+                    far: rest(leaf.far),
+                    corners: Vec2::new(0.0, leaf.corner),
+                    offsets: leaf.offsets,
+                    hinge: leaf.hinge,
+                    progress: leaf.progress,
+                    floor: leaf.floor,
+                    gutter: leaf.gutter,
+                    ..record
+                };
+            }
+        }
+        record.corners = record.corners.min(Vec2::splat(record.size.x.min(record.size.z) / 2.0));
+        if piece.cells == glam::UVec2::ZERO && record.form != 1 {
+            record.side = Self::POINT;
+        }
+        record
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Instance {
+    pub world_from_object: [[f32; 4]; 3],
+    pub piece: u32,
+    pub index: u32,
+    pub words_at: u32,
+    pub first_point: u32,
+}
+
+/// Padded to the alignment of a dynamic offset.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Job {
+    pub cells: [u32; 2],
+    pub first_instance: u32,
+    pub points_each: u32,
+    pub points: u32,
+    pub padding: [u32; 3],
+    pub more_padding: [[u32; 8]; 7],
+}
+
+/// A deformed vertex, in the world.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Point {
+    pub position: Vec3,
+    color: u32,
+    normal_and_shade: [i16; 4],
+    pub uv: Vec2,
+}
+
+impl Point {
+    /// On the side from which its triangles run anticlockwise.
+    pub fn normal(&self) -> Vec3 {
+        let [x, y, z, _] = self.normal_and_shade.map(f32::from);
+        Vec3::new(x, y, z).normalize_or(Vec3::Y)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_are_the_size_that_the_wgsl_says() {
+        let source = [crate::shader::CONTRACT, include_str!("records.wgsl")].concat();
+        let module = naga::front::wgsl::parse_str(&source).unwrap();
+        let size_in_wgsl = |name| {
+            let (_, found) =
+                module.types.iter().find(|it| it.1.name.as_deref() == Some(name)).unwrap();
+            found.inner.size(module.to_ctx()) as usize
+        };
+        assert_eq!(size_in_wgsl("Frame"), size_of::<Frame>());
+        assert_eq!(size_in_wgsl("View"), size_of::<View>());
+        assert_eq!(size_in_wgsl("Piece"), size_of::<Piece>());
+        assert_eq!(size_in_wgsl("Instance"), size_of::<Instance>());
+        assert_eq!(size_in_wgsl("Point"), size_of::<Point>());
+    }
+}

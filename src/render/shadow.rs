@@ -1,0 +1,27 @@
+//! Fits the shadow map around what casts shadows.
+
+use glam::{Affine3A, Mat3, Mat4, Vec3};
+
+use crate::{frame::Light, geometry::Bounds};
+
+pub const MAP_SIZE: u32 = 2048;
+
+pub struct SunView {
+    /// In metres, centred on the casters, with z toward the sun.
+    pub sun_from_world: Mat4,
+    /// Half the size of the box around them.
+    pub extent: Vec3,
+}
+
+impl SunView {
+    pub fn fit(light: &Light) -> Self {
+        let casters =
+            if light.casters.is_empty() { Bounds::around([Vec3::ZERO]) } else { light.casters };
+        let across = Vec3::X.reject_from(light.to_sun).normalize_or(Vec3::Z);
+        let axes = Mat3::from_cols(across, light.to_sun.cross(across), light.to_sun);
+        let turn = Affine3A::from_mat3(axes.transpose());
+        let seen = casters.transformed(&turn);
+        let sun_from_world = Affine3A::from_translation(-seen.center()) * turn;
+        Self { sun_from_world: sun_from_world.into(), extent: seen.size() * 0.51 + 1e-3 }
+    }
+}

@@ -1,0 +1,234 @@
+//! Turns a [`Moment`] into a [`Frame`].
+
+mod book;
+mod framing;
+mod mesh;
+mod records;
+mod sheet;
+
+use glam::{Affine2, UVec2, Vec2, Vec3};
+
+pub use book::BookNow;
+pub use framing::Framing;
+pub use sheet::SheetsNow;
+
+use super::{
+    View,
+    moment::Moment,
+    project::{Body, Object, Source},
+};
+use crate::{
+    content::Picture,
+    frame::{Camera, Face, Finish, Frame, Light, Owner, Piece, Print, Shape, Stage, Wrap},
+    geometry::Bounds,
+    param::Values,
+    scene::{self, Keys, PictureName, Space, TableKind},
+};
+
+const MAX_CELLS: u32 = 128;
+const MAX_GRID: u32 = 1024;
+/// Fibres for each metre, across and down.
+const GRAIN: Vec2 = Vec2::new(260.0, 170.0);
+
+/// Collects the pieces of one stage.
+pub struct Composer<'a> {
+    pub moment: &'a Moment<'a>,
+    pub values: Values<'a>,
+    pub camera: Camera,
+    pub view: View,
+    lod: bool,
+    pub pieces: Vec<Piece>,
+    casters: Bounds,
+    /// The size of the largest thing that casts shadows.
+    scale: f32,
+    shared: Shared,
+}
+
+/// What a frame's stages add to together.
+#[derive(Default)]
+struct Shared {
+    /// The project's insets that show, and the size of each.
+    insets: Vec<(usize, UVec2)>,
+    upcoming: Vec<(Picture, f32)>,
+}
+
+impl Moment<'_> {
+    /// Also returns the insets that the frame shows, for the caller to fill in.
+    pub fn frame(&self, view: View) -> (Frame, Vec<(usize, UVec2)>) {
+        let mut stages = Vec::new();
+        let mut shared = Shared::default();
+        for space in [Space::World, Space::Screen] {
+            let mut composer = Composer { shared, ..Composer::new(self, view, space) };
+            self.project.objects.iter().for_each(|object| composer.add(object, space));
+            shared = std::mem::take(&mut composer.shared);
+            if space == Space::World || !composer.pieces.is_empty() {
+                stages.push(composer.into_stage(space));
+            }
+        }
+        let frame = Frame {
+            size: view.size(),
+            background: scene::Sky::read(&self.values(), TableKind::Sky.section(), None).color.0,
+            quality: self.project.quality,
+            stages,
+            insets: Vec::new(),
+            upcoming: shared.upcoming,
+        };
+        (frame, shared.insets)
+    }
+
+    pub fn camera(&self, view: View, space: Space) -> Camera {
+        if space == Space::Screen {
+            return Camera::over_screen(view.size(), Camera::SCREEN_PIXELS_PER_METRE * view.scale);
+        }
+        let ([eye, target], fov) = self.project.framing.viewpoint(&self.values(), view.size());
+        let [eye, target] = view.orbit().unwrap_or([eye, target]);
+        Camera::looking_at(eye, target, fov, view.size())
+    }
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(moment: &'a Moment<'a>, view: View, space: Space) -> Self {
+        let values = moment.values();
+        Self {
+            moment,
+            camera: moment.camera(view, space),
+            lod: scene::Render::read(&values, TableKind::Render.section(), None).lod,
+            values,
+            view,
+            pieces: Vec::new(),
+            casters: Bounds::EMPTY,
+            scale: 0.0,
+            shared: Shared::default(),
+        }
+    }
+
+    fn add(&mut self, object: &Object, space: Space) {
+        match (&object.body, space) {
+            (Body::Sheets { .. }, _) => self.add_sheets(object, space),
+            (_, Space::Screen) => {}
+            (Body::Ground, _) => self.add_ground(object),
+            (Body::Book(_), _) => self.add_book(object),
+            (Body::Mesh(model), _) => self.add_mesh(object, model),
+        }
+    }
+
+    pub fn into_stage(mut self, space: Space) -> Stage {
+        // The screen keeps the default light, from above, whatever the weather in the world.
+        let defaults = Values::new(self.values.catalog);
+        let values = if space == Space::World { &self.values } else { &defaults };
+        let sun = scene::Sun::read(values, TableKind::Sun.section(), None);
+        let flip = if space == Space::World { Vec3::ONE } else { Vec3::new(1.0, 1.0, -1.0) };
+        let light = Light {
+            to_sun: (sun.direction * flip).normalize_or(Vec3::Y),
+            sun: sun.color.0 * sun.intensity.max(0.0),
+            softness: sun.softness.clamp(0.0, 45.0).to_radians().tan(),
+            ambient: scene::Sky::read(values, TableKind::Sky.section(), None).ambient.max(0.0),
+            casters: self.casters,
+            scale: self.scale,
+        };
+        // Drawn last, the ground is not shaded where it is hidden.
+        let is_ground = |piece: &Piece| {
+            self.moment
+                .project
+                .object(piece.owner.section)
+                .is_some_and(|it| matches!(it.body, Body::Ground))
+        };
+        self.pieces.sort_by_key(is_ground);
+        Stage { time: self.moment.time, camera: self.camera, light, pieces: self.pieces }
+    }
+
+    fn casts(&mut self, finish: &scene::Finish, reach: Bounds, scale: f32) {
+        if finish.cast_shadows {
+            (self.casters, self.scale) = (self.casters.union(reach), self.scale.max(scale));
+        }
+    }
+
+    /// With the square root of the size, the outline of any curl is off by the same number of pixels.
+    fn cells(&self, grid: Option<UVec2>, pixels: f32) -> UVec2 {
+        let by_size = if self.lod {
+            ((1.7 * pixels.sqrt()) as u32).clamp(2, MAX_CELLS).next_power_of_two()
+        } else {
+            MAX_CELLS
+        };
+        grid.map_or(UVec2::splat(by_size), |grid| grid.clamp(UVec2::ONE, UVec2::splat(MAX_GRID)))
+    }
+
+    /// A piece with no instances yet.
+    fn piece(
+        &self,
+        object: &Object,
+        instance: Option<u32>,
+        shape: Shape,
+        finish: &scene::Finish,
+    ) -> Piece {
+        let picture = |key| match self
+            .moment
+            .project
+            .pictures
+            .get(self.values.get(object.slot(instance, key)).text()?)?
+        {
+            Source::Picture(picture) => Some(picture.clone()),
+            Source::Scene(_) => None,
+        };
+        let seed = object
+            .name
+            .bytes()
+            .fold(0_u32, |seed, byte| seed.wrapping_mul(0x0100_0193) ^ u32::from(byte));
+        let size = shape.size();
+        Piece {
+            owner: Owner { section: object.section, seed, leaf: None },
+            shader: object.shader.clone(),
+            pictures: object.shader.pictures().iter().map(|param| picture(param.key)).collect(),
+            cells: UVec2::ZERO,
+            point: Vec2::ZERO,
+            faces: [Face::BLANK; 2],
+            finish: Finish {
+                color: finish.color.0.extend(1.0),
+                roughness: 1.0 - finish.gloss,
+                show_through: finish.show_through,
+                grain: 0.3 * finish.grain,
+                grain_from_uv: [GRAIN * Vec2::new(size.x, size.z), Vec2::ZERO],
+                wrap: if finish.tiling == Vec2::ONE { Wrap::Clamp } else { Wrap::Repeat },
+                backed: false,
+                cutoff: 0.0,
+                casts_shadow: finish.cast_shadows,
+            },
+            shape,
+            instances: Vec::new(),
+            words: Vec::new(),
+        }
+    }
+
+    fn source(&self, name: &Option<PictureName>) -> Option<&'a Source> {
+        self.moment.project.pictures.get(&name.as_ref()?.0)
+    }
+
+    /// `pixels` is the size of the whole picture on screen.
+    fn face(&mut self, source: Option<&Source>, picture_from_uv: Affine2, pixels: Vec2) -> Face {
+        let print = match source {
+            None => Print::Blank,
+            Some(Source::Picture(picture)) => Print::Picture(picture.clone()),
+            Some(Source::Scene(inset)) => Print::Inset(self.show_inset(*inset, pixels)),
+        };
+        Face { print, picture_from_uv, pixels: pixels.max_element() }
+    }
+
+    fn show_inset(&mut self, inset: usize, pixels: Vec2) -> usize {
+        // In coarse steps, so that a moving camera seldom needs a new texture.
+        let longer = (pixels.max_element() / 256.0).ceil().clamp(1.0, 8.0) * 256.0;
+        let size = (pixels / pixels.max_element() * longer).round().as_uvec2().max(UVec2::ONE);
+        let insets = &mut self.shared.insets;
+        let index = insets.iter().position(|(shown, _)| *shown == inset).unwrap_or(insets.len());
+        match insets.get_mut(index) {
+            Some((_, largest)) if largest.max_element() >= size.max_element() => {}
+            Some((_, largest)) => *largest = size,
+            None => insets.push((inset, size)),
+        }
+        index
+    }
+}
+
+/// Sizes of zero or less would divide by zero further on.
+fn usable(size: Vec2) -> Vec2 {
+    size.max(Vec2::splat(1e-3))
+}

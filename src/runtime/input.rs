@@ -1,0 +1,58 @@
+//! What a visitor does, as data that can be logged, saved and replayed.
+
+use glam::{UVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Positions are in the pixels of the latest [`Input::View`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    View(View),
+    Move([f32; 2]),
+    Press([f32; 2]),
+    Release,
+    /// The pointer has gone, or a second finger has come: whatever is held falls back.
+    Cancel,
+    Key(String),
+    /// Opens a book, named by its address, at a page counted from 1.
+    GoTo {
+        book: String,
+        page: u32,
+    },
+}
+
+/// How the scene is looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct View {
+    pub size: [u32; 2],
+    /// Pixels for each dp.
+    pub scale: f32,
+    /// The eye and its target, where they are not those of the scene's camera.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orbit: Option<[[f32; 3]; 2]>,
+}
+
+impl View {
+    pub fn of_size(size: UVec2) -> Self {
+        Self { size: size.into(), scale: 1.0, orbit: None }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        UVec2::from(self.size).max(UVec2::ONE)
+    }
+
+    pub fn orbit(&self) -> Option<[Vec3; 2]> {
+        self.orbit.map(|points| points.map(Vec3::from))
+    }
+
+    pub fn dp(&self, pixels: Vec2) -> Vec2 {
+        pixels / self.scale.max(0.1)
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::of_size(UVec2::new(1920, 1080))
+    }
+}

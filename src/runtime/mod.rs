@@ -1,0 +1,130 @@
+//! Owns the state. Start-up is the first reload, and a window and a file draw the same way.
+
+mod compose;
+mod derived;
+mod gesture;
+mod hand;
+mod history;
+mod input;
+mod loader;
+mod moment;
+mod playback;
+mod project;
+mod recording;
+mod reloader;
+mod state;
+mod step;
+mod visit;
+mod volume;
+
+use std::sync::Arc;
+
+pub use gesture::Gesture;
+pub use input::{Input, View};
+pub use loader::Request;
+pub use moment::Moment;
+pub use playback::Playback;
+pub use project::{Body, Object, Project, Source, Volume};
+pub use reloader::Wake;
+pub use state::{STEP, State};
+
+use crate::{
+    content::Image,
+    diagnostic::{Diagnostic, Result},
+    frame::Frame,
+    param::{Slot, Value},
+    render::{Gpu, Patience, Renderer},
+};
+use loader::Loader;
+use reloader::Reloader;
+
+/// Something for the user to see, which came up while the scene ran.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Fault(Diagnostic),
+    Printed(String),
+    /// A visitor clicked a link out of a document.
+    Link(String),
+}
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Watches the files, and is called on another thread when there is something new to show.
+    pub watch: Option<Wake>,
+    /// A device to share. Without one, it makes its own.
+    pub gpu: Option<Gpu>,
+}
+
+/// Loads the files, with no GPU, and only says whether they are good.
+pub fn validate(request: &Request) -> Result<()> {
+    Loader::default().load(request).0.map(drop)
+}
+
+pub struct Runtime {
+    pub playback: Playback,
+    pub renderer: Renderer,
+    /// Why the files as they are now are not what is running.
+    pub error: Option<Diagnostic>,
+    reloader: Reloader,
+}
+
+impl Runtime {
+    /// A fault in the files leaves it running with an empty scene, and [`Self::error`] set.
+    pub fn start(request: Request, options: Options) -> Result<Self> {
+        let (reloader, pipelines) = Reloader::start(request, options.gpu, options.watch.clone())?;
+        let renderer = Renderer::new(pipelines, options.watch.unwrap_or_else(|| Arc::new(|| ())));
+        let (project, error) = match reloader.first() {
+            Ok(project) => (project, None),
+            Err(error) => (Loader::empty_project()?, Some(error)),
+        };
+        Ok(Self { playback: Playback::new(Arc::new(project)), renderer, error, reloader })
+    }
+
+    /// Like [`Self::start`], but a fault in the files is an error.
+    pub fn open(request: Request, options: Options) -> Result<Self> {
+        let mut runtime = Self::start(request, options)?;
+        runtime.error.take().map_or(Ok(runtime), Err)
+    }
+
+    /// Swaps in what has been saved, if it is good. Returns whether anything was saved.
+    pub fn reload(&mut self) -> bool {
+        let mut loads = self.reloader.finished();
+        let Some(last) = loads.last() else { return false };
+        self.error = last.as_ref().err().cloned();
+        if let Some(project) = loads.drain(..).rev().find_map(Result::ok) {
+            self.renderer.pipelines.retain(&project.shaders());
+            self.playback.swap(Arc::new(project), &mut self.renderer);
+        }
+        true
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.playback.project
+    }
+
+    pub fn seek(&mut self, time: f64) -> Result<()> {
+        self.playback.seek(time, &mut self.renderer)
+    }
+
+    pub fn tweak(&mut self, slot: Slot, value: Option<Value>) {
+        self.playback.tweak(slot, value, &mut self.renderer);
+    }
+
+    pub fn frame(&mut self, time: f64, view: View) -> Result<Frame> {
+        self.playback.frame(time, view, false, &mut self.renderer)
+    }
+
+    /// The picture at `time`, the same on every run.
+    pub fn picture(&mut self, time: f64, view: View) -> Result<Image> {
+        self.draw(time, view, Patience::Exact)?;
+        let canvas = self.renderer.canvas().ok_or_else(|| Diagnostic::new("nothing was drawn"))?;
+        canvas.read(self.renderer.gpu())
+    }
+
+    /// Draws the picture at `time` on the renderer's canvas. See [`Renderer::draw`].
+    pub fn draw(&mut self, time: f64, view: View, patience: Patience) -> Result<bool> {
+        let frame =
+            self.playback.frame(time, view, patience == Patience::Live, &mut self.renderer)?;
+        self.renderer.draw(&frame, patience)
+    }
+}

@@ -1,0 +1,155 @@
+//! A scene with all that it names, loaded and checked. It never changes; a reload makes another.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+
+use glam::Vec2;
+
+use super::{compose::Framing, recording::Recording};
+use crate::{
+    book::Leaves,
+    content::{Document, Heading, Link, Model, Picture, Target},
+    frame::Quality,
+    param::{Catalog, Kind, Layer, Origin, Param, Slot, Values},
+    scene::{Binding, Scene},
+    script::Script,
+    shader::Shader,
+    source::Dependencies,
+};
+
+#[derive(Clone)]
+pub struct Project {
+    pub scene: Arc<Scene>,
+    pub catalog: Catalog,
+    /// What the scene file says, and what `--set` says.
+    pub written: [Arc<Layer>; 2],
+    pub script: Arc<Script>,
+    pub(super) recording: Arc<Recording>,
+    /// In the order of their sections.
+    pub objects: Vec<Object>,
+    /// By the name they are written with.
+    pub pictures: HashMap<String, Source>,
+    /// The scenes that pages and sheets show.
+    pub insets: Vec<(PathBuf, Arc<Project>)>,
+    pub quality: Quality,
+    pub framing: Framing,
+    /// All that it was loaded from.
+    pub files: Arc<Dependencies>,
+}
+
+#[derive(Clone)]
+pub struct Object {
+    pub section: usize,
+    /// Its address, such as `sheet.card`.
+    pub name: String,
+    pub shader: Arc<Shader>,
+    /// The key, in its section, of the shader's first parameter.
+    pub first_param: usize,
+    pub body: Body,
+}
+
+#[derive(Clone)]
+pub enum Body {
+    Ground,
+    Sheets { count: u32 },
+    Book(Arc<Volume>),
+    Mesh(Arc<Model>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Picture(Picture),
+    /// An index into the project's insets.
+    Scene(usize),
+}
+
+/// What is fixed about a book.
+pub struct Volume {
+    pub pages: Vec<Source>,
+    /// Each with the page that it starts at.
+    pub documents: Vec<(usize, Arc<Document>)>,
+    pub(super) outline: OnceLock<Vec<Heading>>,
+    pub leaves: Leaves,
+    pub binding: Binding,
+    /// Of a page, where the scene gives none.
+    pub page_size: Vec2,
+}
+
+impl Project {
+    /// Without script and tweaks.
+    pub fn written_values(&self) -> Values<'_> {
+        let [file, command_line] = &self.written;
+        Values::new(&self.catalog).with(Origin::File, file).with(Origin::CommandLine, command_line)
+    }
+
+    pub fn object(&self, section: usize) -> Option<&Object> {
+        let found = self.objects.binary_search_by_key(&section, |object| object.section);
+        found.ok().map(|index| &self.objects[index])
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Object> {
+        self.object(self.catalog.find(name)?)
+    }
+
+    pub fn books(&self) -> impl Iterator<Item = (&Object, &Volume)> {
+        self.objects.iter().filter_map(|object| Some((object, object.volume()?)))
+    }
+
+    /// Those of its insets too.
+    pub fn shaders(&self) -> Vec<(Arc<Shader>, Quality)> {
+        let own = self.objects.iter().map(|object| (object.shader.clone(), self.quality));
+        own.chain(self.insets.iter().flat_map(|(_, inset)| inset.shaders())).collect()
+    }
+}
+
+impl Object {
+    pub fn volume(&self) -> Option<&Volume> {
+        if let Body::Book(volume) = &self.body { Some(volume) } else { None }
+    }
+
+    /// The slot of one of its shader's parameters.
+    pub fn slot(&self, instance: Option<u32>, key: usize) -> Slot {
+        Slot { section: self.section, instance, key: self.first_param + key }
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = (usize, &Param)> {
+        self.shader.params.iter().enumerate()
+    }
+
+    pub fn progress_key(&self) -> Option<usize> {
+        self.shader.key("progress").filter(|key| self.shader.params[*key].kind == Kind::Float)
+    }
+
+    /// The numbers of its instances, as in addresses.
+    pub fn instances(&self) -> std::ops::Range<u32> {
+        match &self.body {
+            Body::Sheets { count } => 0..*count,
+            Body::Book(volume) => 1..volume.leaves.count() as u32 + 1,
+            Body::Ground | Body::Mesh(_) => 0..1,
+        }
+    }
+}
+
+impl Volume {
+    pub fn outline(&self) -> &[Heading] {
+        let shifted = |(start, document): &(usize, Arc<Document>)| {
+            let start = *start;
+            document.outline().into_iter().map(move |it| Heading { page: start + it.page, ..it })
+        };
+        self.outline.get_or_init(|| self.documents.iter().flat_map(shifted).collect())
+    }
+
+    /// Where the link at `uv` on a page leads.
+    pub fn link_at(&self, page: usize, uv: Vec2) -> Option<Target> {
+        let (start, document) = self.documents.iter().rfind(|(start, _)| *start <= page)?;
+        let own = Some(page - start).filter(|own| *own < document.pages().len())?;
+        let is_hit = |link: &Link| uv.cmpge(link.min).all() && uv.cmple(link.max).all();
+        Some(match document.links(own).into_iter().find(is_hit)?.target {
+            Target::Page(page) => Target::Page(start + page),
+            url => url,
+        })
+    }
+}

@@ -1,0 +1,257 @@
+//! TOML to a description: which objects there are, and what is written at each address.
+
+mod entry;
+mod keys;
+mod tables;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+pub use entry::{Assignment, Entry};
+pub use keys::{Color, Keys, PictureName};
+pub use tables::*;
+
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    param::{Catalog, Instances, Kind, Layer, Origin, Param, Section, Value},
+    source::{self, Files},
+};
+
+const FORMAT: f64 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    Camera,
+    Sun,
+    Sky,
+    Render,
+    Ground,
+    Book,
+    Sheet,
+    Mesh,
+}
+
+impl TableKind {
+    pub const ALL: [(&str, Self); 8] = [
+        ("camera", Self::Camera),
+        ("sun", Self::Sun),
+        ("sky", Self::Sky),
+        ("render", Self::Render),
+        ("ground", Self::Ground),
+        ("book", Self::Book),
+        ("sheet", Self::Sheet),
+        ("mesh", Self::Mesh),
+    ];
+
+    /// Every scene has the first four, named or not, so this is their section in any catalog.
+    pub const fn section(self) -> usize {
+        self as usize
+    }
+
+    pub fn has_names(self) -> bool {
+        matches!(self, Self::Book | Self::Sheet | Self::Mesh)
+    }
+
+    pub fn params(self) -> Vec<Param> {
+        match self {
+            Self::Camera => Camera::params(),
+            Self::Sun => Sun::params(),
+            Self::Sky => Sky::params(),
+            Self::Render => Render::params(),
+            Self::Ground => Ground::params(),
+            Self::Book => Book::params(),
+            Self::Sheet => Sheet::params(),
+            Self::Mesh => Mesh::params(),
+        }
+    }
+
+    /// Before anything is loaded, any number may exist.
+    fn instances(self) -> Option<Instances> {
+        let keys = &["front", "back", "color", "opacity", "position", "rotation", "scale"];
+        match self {
+            Self::Sheet => Some(Instances { prefix: "", numbers: 0..u32::MAX, keys }),
+            Self::Book => {
+                Some(Instances { prefix: "leaf.", numbers: 1..u32::MAX, keys: &["hard"] })
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub kind: TableKind,
+    /// Its address: `camera`, `sheet.card`.
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    /// What the paths in it are relative to.
+    pub folder: PathBuf,
+    /// In the order of the catalog's sections.
+    pub tables: Vec<Table>,
+    pub script: Option<String>,
+    entries: Vec<Entry>,
+    /// The entry in force at each address.
+    latest: HashMap<String, usize>,
+}
+
+/// What the scene file and `--set` say.
+#[derive(Debug, Default)]
+pub struct Written {
+    pub file: Layer,
+    pub command_line: Layer,
+}
+
+pub fn is_scene_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+impl Scene {
+    /// Reads a scene file. Any other input becomes the pages of the default book scene.
+    pub fn load(input: &Path, assignments: &[Assignment], files: &Files) -> Result<Self> {
+        let (folder, mut entries) = if is_scene_file(input) {
+            (source::folder_of(input), entry::of_file(&files.text(input)?)?)
+        } else {
+            let text = files.text(&source::resolve(Path::new(""), "builtin:book.toml"))?;
+            let mut entries = entry::of_file(&text)?;
+            for pages in entries.iter_mut().filter(|entry| entry.address == "book.main.pages") {
+                pages.value = Value::Text(input.to_string_lossy().into());
+            }
+            (Path::new(""), entries)
+        };
+        if entries.is_empty() {
+            let error = Diagnostic::new(format!("{} is empty", input.display()));
+            return Err(error.help("a scene starts with `format = 1`"));
+        }
+        entries.extend(assignments.iter().flat_map(Assignment::entries).cloned());
+
+        let mut scene = Self { folder: folder.to_owned(), ..Self::empty() };
+        entries.into_iter().try_for_each(|entry| scene.add(entry))?;
+        scene.complete_screen_positions();
+        Ok(scene)
+    }
+
+    pub fn empty() -> Self {
+        let always = TableKind::ALL[..4].iter();
+        Self {
+            folder: PathBuf::new(),
+            tables: always
+                .map(|(name, kind)| Table { kind: *kind, name: (*name).into() })
+                .collect(),
+            script: None,
+            entries: Vec::new(),
+            latest: HashMap::new(),
+        }
+    }
+
+    fn add(&mut self, entry: Entry) -> Result<()> {
+        let is_table = entry.value == Value::Unset;
+        let mut path = entry.address.split('.');
+        let first = path.next().unwrap_or_default();
+        let depth = path.count();
+        match (first, TableKind::ALL.iter().find(|(name, _)| *name == first)) {
+            ("format", _) if depth == 0 => check_format(&entry)?,
+            ("script", _) if depth == 0 => {
+                self.script = entry.accept(&Kind::Text)?.text().map(Into::into);
+            }
+            ("params", _) => {}
+            (_, Some(&(_, kind))) if kind.has_names() && depth == 1 => {
+                if !is_table {
+                    let error = Diagnostic::new(format!("a {first} needs a name"));
+                    return Err(error.label(entry.key_span, format!("put this in [{first}.main]")));
+                }
+                if !self.latest.contains_key(&entry.address) {
+                    self.tables.push(Table { kind, name: entry.address.clone() });
+                }
+            }
+            (_, Some(&(name, kind))) if !kind.has_names() => {
+                if self.tables.iter().all(|table| table.kind != kind) {
+                    self.tables.push(Table { kind, name: name.into() });
+                }
+            }
+            (_, Some(_)) => {}
+            (_, None) => {
+                let known = TableKind::ALL.iter().map(|(name, _)| *name);
+                return Err(Diagnostic::new(format!("a scene has no `{first}`"))
+                    .suggest(first, known.chain(["format", "script", "params"]))
+                    .at(&entry.key_span));
+            }
+        }
+        self.latest.insert(entry.address.clone(), self.entries.len());
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    /// On the screen, x and y are enough for a position.
+    fn complete_screen_positions(&mut self) {
+        for index in 0..self.entries.len() {
+            let table = self.entries[index].address.strip_suffix(".position");
+            let space = table.and_then(|table| self.entry(&format!("{table}.space")));
+            if space.is_some_and(|space| space.value.text() == Some("screen"))
+                && let Value::List(numbers) = &mut self.entries[index].value
+                && numbers.len() == 2
+            {
+                numbers.push(Value::Number(0.0));
+            }
+        }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter()
+    }
+
+    fn entry(&self, address: &str) -> Option<&Entry> {
+        self.latest.get(address).map(|index| &self.entries[*index])
+    }
+
+    /// Points `error` at the value of an address or, where that is not written, at its table.
+    pub fn blame(&self, address: &str, error: Diagnostic) -> Diagnostic {
+        let value = self.entry(address).map(|entry| &entry.value_span);
+        let span = value.or_else(|| Some(&self.entry(address.rsplit_once('.')?.0)?.key_span));
+        match span.filter(|span| !source::is_builtin(&span.text.path)) {
+            Some(span) => error.at(span),
+            None => error,
+        }
+    }
+
+    /// Each table's own keys, without those of its shader.
+    pub fn sections(&self) -> impl Iterator<Item = Section> {
+        let params = TableKind::ALL.map(|(_, kind)| kind.params());
+        self.tables.iter().map(move |table| Section {
+            name: table.name.clone(),
+            params: params[table.kind as usize].clone(),
+            instances: table.kind.instances(),
+            shader: None,
+        })
+    }
+
+    /// Checks what is written at the `wanted` addresses against a catalog.
+    pub fn written(&self, catalog: &Catalog, wanted: impl Fn(&str) -> bool) -> Result<Written> {
+        let mut written = Written::default();
+        let is_value = |entry: &&Entry| {
+            entry.value != Value::Unset && !["format", "script"].contains(&entry.address.as_str())
+        };
+        for entry in self.entries.iter().filter(is_value).filter(|entry| wanted(&entry.address)) {
+            let slot = catalog.resolve_settable(&entry.address);
+            let slot = slot.map_err(|error| error.at(&entry.key_span))?;
+            let layer = match entry.origin {
+                Origin::File => &mut written.file,
+                _ => &mut written.command_line,
+            };
+            layer.insert(slot, entry.accept(&catalog.param(slot).kind)?);
+        }
+        Ok(written)
+    }
+}
+
+fn check_format(entry: &Entry) -> Result<()> {
+    if entry.value == Value::Number(FORMAT) {
+        return Ok(());
+    }
+    let error = Diagnostic::new(format!("this scene has format {}", entry.value));
+    Err(error.label(entry.value_span.clone(), format!("this Leafwright reads format {FORMAT}")))
+}

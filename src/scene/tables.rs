@@ -1,0 +1,203 @@
+//! The tables of a scene file. The comments here are the tooltips and the reference.
+
+use glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3};
+
+use super::keys::{Color, Field, Key, Keys, PictureName, choice, keys};
+use crate::param::{Kind, Param, Value};
+
+choice!(Binding { Left = "left", Right = "right", Top = "top" });
+choice!(Cover { Soft = "soft", Hard = "hard" });
+choice!(Layout { Spread = "spread", Single = "single" });
+choice!(Space { World = "world", Screen = "screen" });
+choice!(Shadows { Soft = "soft", Hard = "hard" });
+choice!(Anchor {
+    TopLeft = "top-left", Top = "top", TopRight = "top-right",
+    Left = "left", Center = "center", Right = "right",
+    BottomLeft = "bottom-left", Bottom = "bottom", BottomRight = "bottom-right"
+});
+
+keys! {
+    Camera {
+        /// Where the camera stands. Without it, the scene is framed.
+        position: Option<Vec3>;
+        /// What it looks at. Without it, the middle of the scene.
+        target: Option<Vec3>;
+        /// Vertical field of view, in degrees.
+        fov: f32 = 45 => range(5.0, 120.0);
+    }
+}
+
+keys! {
+    Sun {
+        /// The direction to the sun.
+        direction: Vec3 = [-0.45, 0.8, 0.4] => range(-1.0, 1.0);
+        /// The colour of its light.
+        color: Color = "#ffffff";
+        /// With the sky's default light, the default makes a level white page white.
+        intensity: f32 = 0.6 => range(0.0, 2.0);
+        /// Its radius in degrees: how quickly shadows blur with distance.
+        softness: f32 = 4 => range(0.0, 10.0);
+    }
+}
+
+keys! {
+    Sky {
+        /// The background.
+        color: Color = "#26282c";
+        /// The light that comes from all around.
+        ambient: f32 = 0.52 => range(0.0, 1.5);
+    }
+}
+
+keys! {
+    Render {
+        /// The size that `render` writes, in pixels, unless `--size` is given.
+        size: UVec2 = [1920, 1080] => fixed();
+        /// Soft shadows, with darkening where things meet, or plain hard ones.
+        shadows: Shadows = "soft" => fixed();
+        /// How sharp pictures stay at a slant.
+        anisotropy: u32 = 16 => limits(1, 16).fixed();
+        /// Off, everything is drawn in full detail, however small it is.
+        lod: bool = true;
+    }
+}
+
+keys! {
+    Ground includes finish: Finish {
+        /// A shader whose `surface` paints it, such as `builtin:wood`.
+        shader: String = "builtin:flat" => fixed();
+        /// Width and depth, in metres.
+        size: Vec2 = [400, 400];
+        /// A picture, repeated `tiling` times.
+        picture: Option<PictureName>;
+    }
+}
+
+keys! {
+    Sheet includes placement: Placement, finish: Finish, feel: Feel {
+        /// The shader that shapes it.
+        shader: String = "builtin:paper" => fixed();
+        /// Width and height, in metres, or in pixels on the screen.
+        size: Vec2 = [2, 2.8];
+        /// Cells across and down. Without it, the grid follows the size on screen.
+        grid: Option<UVec2>;
+        /// The picture on the front.
+        front: Option<PictureName>;
+        /// The picture on the back.
+        back: Option<PictureName>;
+        /// How many there are, laid out in a grid.
+        count: u32 = 1 => limits(1, 1_000_000).fixed();
+        /// From one to the next, across and down. Without it, they have room to turn.
+        spacing: Option<Vec2>;
+        /// Radius of the corners.
+        corner: f32 = 0 => range(0.0, 0.5);
+        /// Below 1, what lies behind shows.
+        opacity: f32 = 1 => range(0.0, 1.0);
+        /// On the screen, it lies over the scene, `position` pixels right and down from its anchor.
+        space: Space = "world" => fixed();
+        /// The point of the screen, and of the sheet, that `position` counts from.
+        anchor: Anchor = "top-left";
+    }
+}
+
+keys! {
+    Book includes placement: Placement, finish: Finish, feel: Feel {
+        /// A PDF, a CBZ, a folder of pictures, or a list of files. Required.
+        pages: Vec<String> => fixed();
+        /// The password of a locked PDF.
+        password: Option<String> => fixed();
+        /// The page to open at; 1 is the front cover.
+        page: u32 = 1 => limits(1, 1_000_000);
+        /// The shader that shapes a turning leaf. It needs a `progress`.
+        shader: String = "builtin:paper" => fixed();
+        /// The edge that is bound.
+        binding: Binding = "left" => fixed();
+        /// Two pages side by side, or one at a time with blank backs.
+        layout: Layout = "spread" => fixed();
+        /// Lays each wide page across the gutter, as two.
+        split: bool = false => fixed();
+        /// A hard cover is a pair of boards, a little larger than the pages.
+        cover: Cover = "soft" => fixed();
+        /// Makes the inner leaves stiff. Set it for one with `leaf.5.hard`.
+        hard: bool = false => fixed();
+        /// Width and height of a page, in metres. Without it, 2 wide and in the pages' proportions.
+        size: Option<Vec2>;
+        /// Cells across and down a leaf. Without it, the grid follows the size on screen.
+        grid: Option<UVec2>;
+        /// Thickness of one leaf. A long book gets thinner paper.
+        thickness: f32 = 0.003 => range(0.0005, 0.02);
+        /// How steeply the pages rise from the gutter.
+        arch: f32 = 0.6 => range(0.0, 0.8);
+        /// Radius of the outer corners.
+        corner: f32 = 0 => range(0.0, 0.5);
+        /// The most seconds that a jump to a far page takes.
+        riffle_time: f64 = 1.6 => range(0.2, 6.0);
+        /// Whether the pointer lifts a corner that it comes near.
+        hover: bool = true;
+    }
+}
+
+keys! {
+    Mesh includes placement: Placement, finish: Finish {
+        /// A glTF file. Required.
+        model: Option<String> => fixed();
+        /// The shader that shapes it.
+        shader: String = "builtin:flat" => fixed();
+        /// How many times each triangle is cut into four, so that it can bend.
+        subdivide: u32 = 0 => limits(0, 5).fixed();
+    }
+}
+
+keys! {
+    Placement {
+        /// Where it is. A sheet's origin is the middle of its left edge.
+        position: Vec3 = [0, 0, 0];
+        /// Degrees about x, y and z. It rolls about z, then pitches about x, then turns about y.
+        rotation: Vec3 = [0, 0, 0] => range(-180.0, 180.0);
+        /// One number, or one for each axis.
+        scale: Vec3 = 1;
+    }
+}
+
+keys! {
+    Finish {
+        /// Tints it, pictures included.
+        color: Color = "#ffffff";
+        /// From matt to a glossy coat.
+        gloss: f32 = 0 => range(0.0, 1.0);
+        /// How much the fibres show.
+        grain: f32 = 0 => range(0.0, 1.0);
+        /// How much light and print come through from the other side.
+        show_through: f32 = 0 => range(0.0, 1.0);
+        /// How many times its pictures repeat, across and down.
+        tiling: Vec2 = 1;
+        /// Whether it casts shadows.
+        cast_shadows: bool = true;
+    }
+}
+
+keys! {
+    Feel {
+        /// Seconds that a whole turn takes.
+        turn_time: f64 = 0.7 => range(0.1, 3.0);
+        /// Seconds that a page takes to land when it is let go.
+        settle_time: f64 = 0.3 => range(0.05, 2.0);
+        /// Seconds by which a dragged page lags the pointer.
+        drag_ease: f64 = 0 => range(0.0, 0.5);
+    }
+}
+
+impl Placement {
+    pub fn world_from_object(&self) -> Affine3A {
+        let [x, y, z] = self.rotation.to_array().map(f32::to_radians);
+        let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
+        Affine3A::from_scale_rotation_translation(self.scale, rotation, self.position)
+    }
+}
+
+impl Anchor {
+    /// From (0, 0) at the top left to (1, 1).
+    pub fn fraction(self) -> Vec2 {
+        Vec2::new((self as u8 % 3).into(), (self as u8 / 3).into()) / 2.0
+    }
+}
