@@ -98,6 +98,16 @@ pub fn grid_triangles(cells: UVec2) -> impl Iterator<Item = [u32; 3]> {
         })
 }
 
+/// Points of the unit cube, of which any first few are spread evenly: an additive recurrence.
+pub fn evenly_spread(dimensions: usize) -> impl Iterator<Item = Vec<f64>> {
+    let ratio = (0..20).fold(2.0_f64, |ratio, _| (1.0 + ratio).powf(1.0 / (dimensions + 1) as f64));
+    (0..).map(move |number| {
+        (1..=dimensions as i32)
+            .map(|axis| (0.5 + f64::from(number) / ratio.powi(axis)).fract())
+            .collect()
+    })
+}
+
 /// Rises smoothly from 0 at `from` to 1 at `to`.
 pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);

@@ -3,17 +3,17 @@
 mod camera;
 mod piece;
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec3, Vec4};
 
 pub use camera::Camera;
 pub use piece::{Face, Finish, Instance, Owner, Piece, Print, Shape, Wrap};
 
-use crate::{content::Picture, geometry::Bounds};
+use crate::{content::Picture, geometry::Bounds, scene::Inspection};
 
 pub struct Frame {
     pub size: UVec2,
-    /// Linear.
-    pub background: Vec3,
+    /// Linear, and premultiplied as the whole picture is.
+    pub background: Vec4,
     pub quality: Quality,
     /// The world, and then what lies over it on the screen.
     pub stages: Vec<Stage>,
@@ -35,7 +35,14 @@ pub struct Stage {
     pub time: f64,
     pub camera: Camera,
     pub light: Light,
+    pub inspection: Inspection,
     pub pieces: Vec<Piece>,
+}
+
+impl Stage {
+    pub fn with_only(&self, pieces: Vec<Piece>) -> Self {
+        Self { pieces, ..*self }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

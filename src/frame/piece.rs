@@ -20,6 +20,8 @@ pub struct Piece {
     /// Not used for a mesh. No cells at all is the one point at [`Self::point`].
     pub cells: UVec2,
     pub point: Vec2,
+    /// Its size on screen, where `cells` is only a guess from that, and may be improved.
+    pub adapts_to: Option<Vec2>,
     /// Its +y side, and the other.
     pub faces: [Face; 2],
     pub finish: Finish,
@@ -89,6 +91,8 @@ pub struct Finish {
     /// Above zero, alpha is all or nothing, and this is the limit.
     pub cutoff: f32,
     pub casts_shadow: bool,
+    /// Whether nothing shows of it but the shadows that fall on it.
+    pub shadows_only: bool,
 }
 
 impl Face {

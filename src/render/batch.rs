@@ -70,6 +70,7 @@ impl<'a> Batches<'a> {
                 (
                     piece.finish.wrap == Wrap::Repeat,
                     piece.finish.casts_shadow,
+                    piece.finish.shadows_only,
                     has_holes(piece, &prints),
                 ),
             );

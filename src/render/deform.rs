@@ -1,11 +1,12 @@
 //! The compute pass: uploads a stage's records, and runs the user's `deform` over every vertex.
 
 use std::{
+    cell::OnceCell,
     collections::HashMap,
     sync::{Arc, Weak},
 };
 
-use wgpu::{BindingResource, BufferUsages, util::DeviceExt};
+use wgpu::{BindingResource, BufferUsages};
 
 use super::{
     Gpu, Pipelines,
@@ -13,6 +14,7 @@ use super::{
     gpu::GrowingBuffer,
     pictures::Pictures,
     records::{self, Job, Point},
+    timer::Timer,
 };
 use crate::{
     content::{Model, RestVertex},
@@ -34,8 +36,9 @@ pub struct Deformer {
 }
 
 pub struct Geometry {
-    pub indices: wgpu::Buffer,
-    pub index_count: u32,
+    pub triangles: wgpu::Buffer,
+    /// The edges of the triangles, once a wireframe has wanted them.
+    lines: OnceCell<wgpu::Buffer>,
     rest: wgpu::Buffer,
     /// Keeps the address in its [`Topology`] from being used again.
     model: Option<Weak<Model>>,
@@ -80,6 +83,7 @@ impl Deformer {
         stage: &Stage,
         batches: &Batches,
         encoder: &mut wgpu::CommandEncoder,
+        timer: Option<&mut Timer>,
     ) -> Result<Bound> {
         let (gpu, layouts) = (&pipelines.gpu, &pipelines.layouts);
         self.upload(gpu, stage, batches);
@@ -103,7 +107,9 @@ impl Deformer {
                 .collect(),
         };
         encoder.clear_buffer(&self.shadow_reach, 0, None);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let timestamp_writes = timer.and_then(|timer| timer.compute_pass("deform"));
+        let mut pass = encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &bound.stage, &[]);
         for (number, batch) in batches.batches.iter().enumerate() {
             let size = wgpu::BufferSize::new(size_of::<Job>() as u64);
@@ -165,13 +171,6 @@ fn job_of(batch: &Batch) -> Job {
 
 impl Geometry {
     fn new(gpu: &Gpu, piece: &Piece) -> Self {
-        let buffer = |contents, usage| {
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage,
-            })
-        };
         let unused: [RestVertex; 1] = bytemuck::Zeroable::zeroed();
         let (model, rest) = match &piece.shape {
             Shape::Mesh { model, part } => {
@@ -179,12 +178,18 @@ impl Geometry {
             }
             _ => (None, &unused[..]),
         };
-        let triangles = piece.triangles();
         Self {
-            indices: buffer(bytemuck::cast_slice(&triangles), BufferUsages::INDEX),
-            index_count: 3 * triangles.len() as u32,
-            rest: buffer(bytemuck::cast_slice(rest), BufferUsages::STORAGE),
+            triangles: gpu.buffer_of(&piece.triangles(), BufferUsages::INDEX),
+            lines: OnceCell::new(),
+            rest: gpu.buffer_of(rest, BufferUsages::STORAGE),
             model,
         }
+    }
+
+    pub fn lines(&self, gpu: &Gpu, piece: &Piece) -> &wgpu::Buffer {
+        let edges = || {
+            piece.triangles().into_iter().map(|[a, b, c]| [a, b, b, c, c, a]).collect::<Vec<_>>()
+        };
+        self.lines.get_or_init(|| gpu.buffer_of(&edges(), BufferUsages::INDEX))
     }
 }

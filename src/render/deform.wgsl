@@ -110,6 +110,16 @@ fn bound_leaf(piece: Piece, rest: mat3x3f, samples: ptr<function, array<vec3f, 1
     );
 }
 
+// White where lengths are kept, full red where they grow by 5%, and full blue where they shrink so.
+fn stretch_color(rest: mat3x3f, moved: mat3x3f) -> vec4f {
+    let along = (moved[1] - moved[0]) / distance(rest[1], rest[0]);
+    let down = (moved[2] - moved[0]) / distance(rest[2], rest[0]);
+    let mean = (dot(along, along) + dot(down, down)) / 2.0;
+    let spread = length(vec2f(dot(along, along) - mean, dot(along, down)));
+    let strains = saturate(vec2f(sqrt(mean + spread) - 1.0, 1.0 - sqrt(max(mean - spread, 0.0))) / 0.05);
+    return vec4f(mix(mix(vec3f(1.0), vec3f(0.0, 0.15, 0.9), strains.y), vec3f(0.9, 0.02, 0.0), strains.x), 1.0);
+}
+
 fn widen_shadows(position: vec3f) {
     let from_centre = abs((view.sun_from_world * vec4f(position, 1.0)).xyz / view.shadow_extent);
     // A little over, so that the edge of the map stays empty.
@@ -151,6 +161,9 @@ fn deform_points(@builtin(global_invocation_id) id: vec3u) {
         moved = bound_leaf(piece, rest, &samples);
     }
 
+    if view.inspection == STRETCH {
+        vertex.color = select(vec4f(1.0), stretch_color(rest, moved), piece.form <= FLEXIBLE);
+    }
     let position = vec4f(moved[0], 1.0) * instance.world_from_object;
     let axes = linear_part(instance);
     let area = cross(axes * (moved[2] - moved[0]), axes * (moved[1] - moved[0])) * ways.x * ways.y;

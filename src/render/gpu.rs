@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+
 use crate::diagnostic::{Diagnostic, Result};
 
 #[derive(Clone)]
@@ -32,8 +34,11 @@ impl Gpu {
                  `apt-get install libvulkan1 mesa-vulkan-drivers`",
             )
         })?;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            ..Default::default()
+        };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
                 Diagnostic::new(format!("cannot use the graphics adapter: {error}"))
@@ -79,6 +84,15 @@ impl Gpu {
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         self.device.create_buffer(&descriptor)
+    }
+
+    pub fn buffer_of<T: bytemuck::Pod>(
+        &self,
+        items: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(items);
+        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
     }
 
     /// Submits `encoder`, with a copy of `size` bytes that `copy` adds to it, and reads them.

@@ -14,6 +14,7 @@ mod probe;
 mod records;
 mod shadow;
 mod targets;
+mod timer;
 
 use std::sync::Arc;
 
@@ -33,6 +34,7 @@ use deform::Deformer;
 use paint::{Destination, Easel, Painting};
 use pictures::Pictures;
 use targets::Samples;
+use timer::Timer;
 
 /// What the last frame took.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,8 @@ pub struct Stats {
     pub instances: usize,
     pub triangles: usize,
     pub pipelines_per_pass: Vec<usize>,
+    /// Milliseconds on the GPU, of a recent frame. See [`Renderer::time_passes`].
+    pub pass_times: Vec<(&'static str, f32)>,
 }
 
 pub struct Renderer {
@@ -53,6 +57,7 @@ pub struct Renderer {
     samples: [Vec<Samples>; 2],
     canvas: Option<Canvas>,
     submitted: Option<wgpu::SubmissionIndex>,
+    timer: Option<Timer>,
 }
 
 impl Renderer {
@@ -67,11 +72,17 @@ impl Renderer {
             samples: Default::default(),
             canvas: None,
             submitted: None,
+            timer: None,
         }
     }
 
     pub fn gpu(&self) -> &Gpu {
         &self.pipelines.gpu
+    }
+
+    pub fn time_passes(&mut self, on: bool) {
+        self.timer =
+            self.timer.take().filter(|_| on).or_else(|| on.then(|| Timer::new(self.gpu()))?);
     }
 
     /// Holds the last frame that was drawn.
@@ -114,6 +125,10 @@ impl Renderer {
         let view = canvas.view.clone();
         self.draw_into(frame, &view)?;
         self.samples[0] = std::mem::take(&mut self.samples[1]);
+        if let Some(timer) = &mut self.timer {
+            timer.end_frame(&self.pipelines.gpu);
+            self.stats.pass_times.clone_from(&timer.latest);
+        }
         self.gpu().check().map(|()| true)
     }
 
@@ -130,7 +145,7 @@ impl Renderer {
         self.easel.set_quality(&gpu, frame.quality);
 
         let samples = self.take_samples(frame.size);
-        let [r, g, b] = frame.background.as_dvec3().to_array();
+        let [r, g, b, a] = frame.background.as_dvec4().to_array();
         for (number, stage) in frame.stages.iter().enumerate() {
             let batches = Batches::new(&stage.pieces, &self.pictures)?;
             let mut encoder = gpu.encoder();
@@ -140,11 +155,12 @@ impl Renderer {
                 stage,
                 &batches,
                 &mut encoder,
+                self.timer.as_mut(),
             )?;
             let destination = Destination {
                 samples: &samples,
                 load: if number == 0 {
-                    wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 })
+                    wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
                 } else {
                     wgpu::LoadOp::Load
                 },
@@ -158,13 +174,16 @@ impl Renderer {
                 batches: &batches,
                 bound: &bound,
                 quality: frame.quality,
+                inspection: stage.inspection,
                 stats: &mut self.stats,
+                timer: self.timer.as_mut(),
             };
             painting.encode(&mut encoder, destination)?;
             self.submitted = Some(gpu.queue.submit([encoder.finish()]));
             self.stats.instances += batches.instances.len();
             for batch in &batches.batches {
-                let triangles = self.deformer.geometry(batch.piece).index_count as usize / 3;
+                let triangles = self.deformer.geometry(batch.piece).triangles.size() as usize
+                    / size_of::<[u32; 3]>();
                 self.stats.triangles += triangles * batch.instances.len();
             }
         }

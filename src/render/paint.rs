@@ -11,10 +11,12 @@ use super::{
     pipelines::Pass,
     shadow,
     targets::{self, DEPTH, SAMPLES, Samples},
+    timer::Timer,
 };
 use crate::{
     diagnostic::Result,
     frame::{Quality, Wrap},
+    scene::Inspection,
 };
 
 /// This many translucent layers over each other are in the right order; any more are drawn on top.
@@ -73,13 +75,17 @@ pub struct Painting<'a> {
     pub batches: &'a Batches<'a>,
     pub bound: &'a Bound,
     pub quality: Quality,
+    pub inspection: Inspection,
     pub stats: &'a mut Stats,
+    pub timer: Option<&'a mut Timer>,
 }
 
 impl Painting<'_> {
     pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, to: Destination) -> Result<()> {
         let Easel { shadow_map, stand_ins: [no_shadows, no_layer], .. } = self.easel;
-        let is_translucent = |batch: &Batch| batch.has_holes && batch.piece.finish.cutoff == 0.0;
+        let inspects = !matches!(self.inspection, Inspection::Shaded | Inspection::Wireframe);
+        let is_translucent =
+            |batch: &Batch| batch.has_holes && batch.piece.finish.cutoff == 0.0 && !inspects;
         let layers = if self.batches.batches.iter().any(is_translucent) { LAYERS } else { 0 };
         let color = |load, is_last: bool| {
             let resolve_target = to.resolve.filter(|_| is_last);
@@ -93,44 +99,83 @@ impl Painting<'_> {
             })
         };
 
-        let pass = begin(encoder, None, shadow_map, LoadOp::Clear(0.0), true);
-        self.draw(pass, [no_shadows, no_layer], |batch| {
+        let mut pass = self.begin("shadows", encoder, None, shadow_map, LoadOp::Clear(0.0), true);
+        self.draw(&mut pass, [no_shadows, no_layer], |batch| {
             let pass = if batch.has_holes { Pass::ShadowParts } else { Pass::Shadow };
             batch.piece.finish.casts_shadow.then_some(pass)
         })?;
+        drop(pass);
 
-        let pass = begin(
-            encoder,
-            color(to.load, layers == 0),
-            &to.samples.depth,
-            LoadOp::Clear(0.0),
-            layers > 0,
-        );
-        self.draw(pass, [shadow_map, no_layer], |batch| {
-            Some(if batch.has_holes { Pass::SolidParts } else { Pass::Solid })
+        let solid = color(to.load, layers == 0);
+        let mut pass =
+            self.begin("solid", encoder, solid, &to.samples.depth, LoadOp::Clear(0.0), layers > 0);
+        self.draw(&mut pass, [shadow_map, no_layer], |batch| {
+            Some(match batch {
+                _ if batch.piece.finish.shadows_only => Pass::CaughtShadow,
+                _ if inspects => Pass::Inspect,
+                Batch { has_holes: true, .. } => Pass::SolidParts,
+                _ => Pass::Solid,
+            })
         })?;
+        if self.inspection == Inspection::Wireframe {
+            self.draw(&mut pass, [shadow_map, no_layer], |_| Some(Pass::Wire))?;
+        }
+        drop(pass);
 
         for layer in 0..layers {
             let depths = [&to.samples.depth, to.samples.peeled(&self.pipelines.gpu)];
             let (behind, found) = (depths[layer % 2], depths[1 - layer % 2]);
-            let pass = begin(encoder, None, found, LoadOp::Clear(1.0), true);
-            self.draw(pass, [no_shadows, behind], |batch| {
+            let mut pass =
+                self.begin("translucent", encoder, None, found, LoadOp::Clear(1.0), true);
+            self.draw(&mut pass, [no_shadows, behind], |batch| {
                 is_translucent(batch).then_some(Pass::Peel)
             })?;
+            drop(pass);
 
             let is_last = layer == layers - 1;
             let blend = if is_last { Pass::BlendRest } else { Pass::Blend };
-            let pass = begin(encoder, color(LoadOp::Load, is_last), found, LoadOp::Load, true);
-            self.draw(pass, [shadow_map, no_layer], |batch| {
+            let mut pass = self.begin(
+                "translucent",
+                encoder,
+                color(LoadOp::Load, is_last),
+                found,
+                LoadOp::Load,
+                true,
+            );
+            self.draw(&mut pass, [shadow_map, no_layer], |batch| {
                 is_translucent(batch).then_some(blend)
             })?;
         }
         Ok(())
     }
 
+    fn begin<'e>(
+        &mut self,
+        name: &'static str,
+        encoder: &'e mut wgpu::CommandEncoder,
+        color: Option<wgpu::RenderPassColorAttachment>,
+        depth: &TextureView,
+        load: LoadOp<f32>,
+        keep_depth: bool,
+    ) -> wgpu::RenderPass<'e> {
+        let store = if keep_depth { StoreOp::Store } else { StoreOp::Discard };
+        let colors = [color];
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(name),
+            color_attachments: if colors[0].is_some() { &colors } else { &[] },
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: depth,
+                depth_ops: Some(wgpu::Operations { load, store }),
+                stencil_ops: None,
+            }),
+            timestamp_writes: self.timer.as_mut().and_then(|timer| timer.render_pass(name)),
+            ..Default::default()
+        })
+    }
+
     fn draw(
         &mut self,
-        mut pass: wgpu::RenderPass,
+        pass: &mut wgpu::RenderPass,
         [shadow_map, peeled]: [&TextureView; 2],
         choose: impl Fn(&Batch) -> Option<Pass>,
     ) -> Result<()> {
@@ -167,8 +212,13 @@ impl Painting<'_> {
             pass.set_bind_group(1, &points, &[]);
             pass.set_bind_group(2, parameters, &[]);
             pass.set_bind_group(3, &prints, &[]);
-            pass.set_index_buffer(geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..geometry.index_count, 0, batch.instances.clone());
+            let indices = if kind == Pass::Wire {
+                geometry.lines(gpu, batch.piece)
+            } else {
+                &geometry.triangles
+            };
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..indices.size() as u32 / 4, 0, batch.instances.clone());
             self.stats.draws += 1;
             if !used.contains(&pipeline) {
                 used.push(pipeline);
@@ -177,24 +227,4 @@ impl Painting<'_> {
         self.stats.pipelines_per_pass.push(used.len());
         Ok(())
     }
-}
-
-fn begin<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    color: Option<wgpu::RenderPassColorAttachment>,
-    depth: &TextureView,
-    load: LoadOp<f32>,
-    keep_depth: bool,
-) -> wgpu::RenderPass<'a> {
-    let store = if keep_depth { StoreOp::Store } else { StoreOp::Discard };
-    let colors = [color];
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: if colors[0].is_some() { &colors } else { &[] },
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-            view: depth,
-            depth_ops: Some(wgpu::Operations { load, store }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
 }

@@ -45,7 +45,7 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
         vec4f(unpack2x16snorm(point.normal_and_shade.x), unpack2x16snorm(point.normal_and_shade.y)),
         vec4f(point.uv, point.uv * piece.grain_from_uv.xy + piece.grain_from_uv.zw),
         vec4f(piece.front_from_uv * vec3f(point.uv, 1.0), piece.back_from_uv * vec3f(point.uv, 1.0)),
-        piece.color * unpack4x8unorm(point.color),
+        select(piece.color, vec4f(1.0), view.inspection == STRETCH) * unpack4x8unorm(point.color),
         piece.finish,
         vec4u(piece.layers, flags, number),
         shadow_extent(),
@@ -156,6 +156,14 @@ fn lit(in: Varyings, coat: Coat) -> vec3f {
 @fragment
 fn solid(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
     return vec4f(lit(in, coat(in, facing)), 1.0);
+}
+
+@fragment
+fn caught_shadow(in: Varyings) -> @location(0) vec4f {
+    let normal = normalize(in.normal_and_shade.xyz);
+    let seen = daylight(in.position, normal, in.clip.xy, in.shadow_extent);
+    let light = vec2f(dot(view.sun, vec3f(1.0 / 3.0)) * saturate(dot(normal, view.to_sun)), view.ambient);
+    return vec4f(0.0, 0.0, 0.0, dot(light, 1.0 - vec2f(seen.sun, seen.sky)) / max(light.x + light.y, 1e-6));
 }
 
 const CLEAR = 0.004;

@@ -13,7 +13,7 @@ use std::{
     thread,
 };
 
-use wgpu::CompareFunction;
+use wgpu::{CompareFunction, PrimitiveTopology};
 
 use super::{
     Gpu,
@@ -30,7 +30,8 @@ use crate::{
 const RECORDS: &str = include_str!("records.wgsl");
 const DEFORM: [&str; 3] =
     [include_str!("outline.wgsl"), include_str!("leaf.wgsl"), include_str!("deform.wgsl")];
-const PAINT: [&str; 2] = [include_str!("light.wgsl"), include_str!("paint.wgsl")];
+const PAINT: [&str; 3] =
+    [include_str!("light.wgsl"), include_str!("paint.wgsl"), include_str!("inspect.wgsl")];
 const PLAIN_SURFACE: &str = "fn effect_surface(s: Surface, at: u32) -> Surface { return s; }";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +44,10 @@ pub enum Pass {
     Blend,
     /// Blends the last layer that is peeled, and all in front of it.
     BlendRest,
+    /// Darkens what is there by the shadows that fall on it.
+    CaughtShadow,
+    Inspect,
+    Wire,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -179,9 +184,18 @@ impl Pipelines {
             Pass::Peel => ("to_camera", Some("peel"), CompareFunction::Less),
             Pass::Blend => ("to_camera", Some("blend"), CompareFunction::Equal),
             Pass::BlendRest => ("to_camera", Some("blend"), CompareFunction::GreaterEqual),
+            Pass::CaughtShadow => ("to_camera", Some("caught_shadow"), CompareFunction::Greater),
+            Pass::Inspect => ("to_camera", Some("inspect"), CompareFunction::Greater),
+            Pass::Wire => ("to_camera_in_front", Some("wire"), CompareFunction::GreaterEqual),
         };
         let is_shadow = matches!(key.pass, Pass::Shadow | Pass::ShadowParts);
-        let blends = matches!(key.pass, Pass::Blend | Pass::BlendRest);
+        let blends =
+            matches!(key.pass, Pass::Blend | Pass::BlendRest | Pass::CaughtShadow | Pass::Wire);
+        let topology = if key.pass == Pass::Wire {
+            PrimitiveTopology::LineList
+        } else {
+            PrimitiveTopology::TriangleList
+        };
         let color = [Some(wgpu::ColorTargetState {
             blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             ..COLOR.into()
@@ -205,7 +219,7 @@ impl Pipelines {
                 compilation_options,
                 targets: if is_shadow || key.pass == Pass::Peel { &[] } else { &color },
             }),
-            primitive: Default::default(),
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(!blends),
@@ -226,12 +240,15 @@ impl Pipelines {
 impl PaintKey {
     /// Leaves out whatever the pass does not depend on.
     fn new(shader: &Shader, pass: Pass, quality: Quality) -> Self {
-        let is_lit = !matches!(pass, Pass::Shadow | Pass::ShadowParts | Pass::Peel);
-        let surface = shader
-            .surface
-            .clone()
-            .filter(|_| is_lit || (pass != Pass::Shadow && shader.changes_alpha));
-        Self { surface, pass, soft_shadows: is_lit && quality.soft_shadows }
+        let is_painted =
+            matches!(pass, Pass::Solid | Pass::SolidParts | Pass::Blend | Pass::BlendRest);
+        let needs_alpha = shader.changes_alpha && matches!(pass, Pass::ShadowParts | Pass::Peel);
+        let surface = shader.surface.clone().filter(|_| is_painted || needs_alpha);
+        Self {
+            surface,
+            pass,
+            soft_shadows: quality.soft_shadows && (is_painted || pass == Pass::CaughtShadow),
+        }
     }
 }
 

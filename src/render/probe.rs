@@ -30,7 +30,14 @@ impl Renderer {
             return Ok(vec![Vec::new(); stage.pieces.len()]);
         }
         let mut encoder = gpu.encoder();
-        self.deformer.encode(&self.pipelines, &self.pictures, stage, &batches, &mut encoder)?;
+        self.deformer.encode(
+            &self.pipelines,
+            &self.pictures,
+            stage,
+            &batches,
+            &mut encoder,
+            None,
+        )?;
 
         let mut encoder = Some(encoder);
         let mut points: Vec<Point> = Vec::new();

@@ -36,10 +36,11 @@ pub struct View {
     ambient: f32,
     shadow_extent: Vec3,
     scale: f32,
+    inspection: [u32; 4],
 }
 
 impl View {
-    pub fn new(Stage { camera, light, .. }: &Stage) -> Self {
+    pub fn new(Stage { camera, light, inspection, .. }: &Stage) -> Self {
         let SunView { sun_from_world, extent } = SunView::fit(light);
         Self {
             clip_from_world: camera.clip_from_world,
@@ -50,6 +51,7 @@ impl View {
             ambient: light.ambient,
             shadow_extent: extent,
             scale: light.scale,
+            inspection: [*inspection as u32, 0, 0, 0],
         }
     }
 }

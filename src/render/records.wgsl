@@ -17,6 +17,9 @@ const BACKED = 1u;
 const MARGIN = 2u;
 const CASTS_SHADOW = 4u;
 
+const NORMALS = 2u;
+const STRETCH = 3u;
+
 struct View {
     clip_from_world: mat4x4f,
     // In metres, with z toward the sun.
@@ -28,6 +31,7 @@ struct View {
     // Half the size of the box that the shadow map covers, unless a caster reaches out of it.
     shadow_extent: vec3f,
     scale: f32,
+    inspection: u32,
 }
 
 struct Rest {

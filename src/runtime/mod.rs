@@ -14,10 +14,11 @@ mod recording;
 mod reloader;
 mod state;
 mod step;
+mod tessellation;
 mod visit;
 mod volume;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 pub use gesture::Gesture;
 pub use input::{Input, View};
@@ -65,6 +66,8 @@ pub struct Runtime {
     pub renderer: Renderer,
     /// Why the files as they are now are not what is running.
     pub error: Option<Diagnostic>,
+    /// How long the last save took to load and compile.
+    pub last_reload: Option<Duration>,
     reloader: Reloader,
 }
 
@@ -77,7 +80,13 @@ impl Runtime {
             Ok(project) => (project, None),
             Err(error) => (Loader::empty_project()?, Some(error)),
         };
-        Ok(Self { playback: Playback::new(Arc::new(project)), renderer, error, reloader })
+        Ok(Self {
+            playback: Playback::new(Arc::new(project)),
+            renderer,
+            error,
+            last_reload: None,
+            reloader,
+        })
     }
 
     /// Like [`Self::start`], but a fault in the files is an error.
@@ -89,9 +98,9 @@ impl Runtime {
     /// Swaps in what has been saved, if it is good. Returns whether anything was saved.
     pub fn reload(&mut self) -> bool {
         let mut loads = self.reloader.finished();
-        let Some(last) = loads.last() else { return false };
-        self.error = last.as_ref().err().cloned();
-        if let Some(project) = loads.drain(..).rev().find_map(Result::ok) {
+        let Some((last, took)) = loads.last() else { return false };
+        (self.error, self.last_reload) = (last.as_ref().err().cloned(), Some(*took));
+        if let Some(project) = loads.drain(..).rev().find_map(|(project, _)| project.ok()) {
             self.renderer.pipelines.retain(&project.shaders());
             self.playback.swap(Arc::new(project), &mut self.renderer);
         }

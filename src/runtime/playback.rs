@@ -9,6 +9,7 @@ use super::{
     project::Project,
     state::{BookState, State, end_of, step_at, written_page},
     step::Stepper,
+    tessellation::Tessellation,
 };
 use crate::{
     book::Grip,
@@ -28,6 +29,7 @@ pub struct Playback {
     /// The pages that a replayed gesture starts from.
     opening: BTreeMap<String, u32>,
     insets: Vec<Playback>,
+    tessellation: Tessellation,
 }
 
 impl Playback {
@@ -39,6 +41,7 @@ impl Playback {
             history: History::new(state.clone(), []),
             tweaks: Arc::default(),
             opening: BTreeMap::new(),
+            tessellation: Tessellation::default(),
             project,
             state,
         }
@@ -87,6 +90,9 @@ impl Playback {
         let hand_time = if live { f64::MAX } else { time };
         let (mut frame, shown) =
             Moment::new(&self.project, state, &self.tweaks, [time, hand_time]).frame(view);
+        for stage in &mut frame.stages {
+            self.tessellation.refine(stage, renderer)?;
+        }
         for (index, size) in shown {
             let inset = &mut self.insets[index];
             frame.insets.push(inset.frame(time, View::of_size(size), false, renderer)?);

@@ -3,6 +3,7 @@
 use std::{
     sync::{Arc, OnceLock, mpsc},
     thread,
+    time::{Duration, Instant},
 };
 
 use super::{
@@ -17,8 +18,11 @@ use crate::{
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
+/// The outcome of a load, and how long it took.
+type Loaded = (Result<Project>, Duration);
+
 pub struct Reloader {
-    loaded: mpsc::Receiver<Result<Project>>,
+    loaded: mpsc::Receiver<Loaded>,
     stopper: Option<Stopper>,
     thread: Option<thread::JoinHandle<()>>,
 }
@@ -42,16 +46,17 @@ impl Reloader {
             let Ok(pipelines) = shared.wait() else { return };
             // With no picture to keep up yet, pages can be decoded while the pipelines compile.
             let shaders = project.as_ref().map(Project::shaders).unwrap_or_default();
-            _ = sender.send(project);
+            _ = sender.send((project, Duration::ZERO));
             _ = pipelines.prepare(&shaders);
 
             while let Some((watcher, wake)) = &mut watching
                 && watcher.wait(&dependencies)
             {
+                let began = Instant::now();
                 let project;
                 (project, dependencies) = loader.load(&request);
-                _ = sender
-                    .send(project.and_then(|it| pipelines.prepare(&it.shaders()).map(|()| it)));
+                let compiled = project.and_then(|it| pipelines.prepare(&it.shaders()).map(|()| it));
+                _ = sender.send((compiled, began.elapsed()));
                 wake();
             }
         });
@@ -61,11 +66,13 @@ impl Reloader {
     }
 
     pub fn first(&self) -> Result<Project> {
-        self.loaded.recv().unwrap_or_else(|_| Err(Diagnostic::new("loading failed")))
+        self.loaded
+            .recv()
+            .map_or_else(|_| Err(Diagnostic::new("loading failed")), |(project, _)| project)
     }
 
     /// The loads since the last call, oldest first.
-    pub fn finished(&self) -> Vec<Result<Project>> {
+    pub fn finished(&self) -> Vec<Loaded> {
         self.loaded.try_iter().collect()
     }
 }

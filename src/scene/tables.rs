@@ -10,6 +10,7 @@ choice!(Cover { Soft = "soft", Hard = "hard" });
 choice!(Layout { Spread = "spread", Single = "single" });
 choice!(Space { World = "world", Screen = "screen" });
 choice!(Shadows { Soft = "soft", Hard = "hard" });
+choice!(Inspection { Shaded = "shaded", Wireframe = "wireframe", Normals = "normals", Stretch = "stretch" });
 choice!(Anchor {
     TopLeft = "top-left", Top = "top", TopRight = "top-right",
     Left = "left", Center = "center", Right = "right",
@@ -59,6 +60,10 @@ keys! {
         anisotropy: u32 = 16 => limits(1, 16).fixed();
         /// Off, everything is drawn in full detail, however small it is.
         lod: bool = true;
+        /// Leaves the background out, so that a picture has alpha.
+        transparent: bool = false;
+        /// What to show. Under `stretch`, paper that grows by 5% is red, and paper that shrinks is blue.
+        view: Inspection = "shaded";
     }
 }
 
@@ -70,6 +75,8 @@ keys! {
         size: Vec2 = [400, 400];
         /// A picture, repeated `tiling` times.
         picture: Option<PictureName>;
+        /// Shows nothing of it but the shadows that fall on it.
+        shadows_only: bool = false;
     }
 }
 

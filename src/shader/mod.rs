@@ -105,6 +105,17 @@ impl Shader {
             .any(|code| code.contains("frame") && code.contains("time"))
     }
 
+    /// Whether `deform` may depend on more than its values and the instance's number.
+    pub fn reads_time_or_place(&self) -> bool {
+        ["frame", "origin", "rotation", "scale"].iter().any(|name| self.deform.contains(name))
+    }
+
+    /// Whether a word of a record is an f32, rather than an integer or a switch.
+    pub fn is_real(&self, word: usize) -> bool {
+        let key = self.words.iter().position(|words| words.contains(&word));
+        key.is_some_and(|key| !matches!(self.params[key].kind, Kind::Integer { .. } | Kind::Switch))
+    }
+
     /// The i-th is bound at `@group(2) @binding(i)`.
     pub fn pictures(&self) -> &[PictureParam] {
         &self.pictures

@@ -63,6 +63,7 @@ impl Composer<'_> {
         );
         piece.cells = UVec2::splat(GROUND_CELLS);
         (piece.finish.backed, piece.finish.casts_shadow) = (true, false);
+        piece.finish.shadows_only = ground.shadows_only;
         self.add_single(
             object,
             piece,

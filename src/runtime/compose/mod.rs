@@ -6,7 +6,7 @@ mod mesh;
 mod records;
 mod sheet;
 
-use glam::{Affine2, UVec2, Vec2, Vec3};
+use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 
 pub use book::BookNow;
 pub use framing::Framing;
@@ -36,7 +36,7 @@ pub struct Composer<'a> {
     pub values: Values<'a>,
     pub camera: Camera,
     pub view: View,
-    lod: bool,
+    render: scene::Render,
     pub pieces: Vec<Piece>,
     casters: Bounds,
     /// The size of the largest thing that casts shadows.
@@ -65,9 +65,12 @@ impl Moment<'_> {
                 stages.push(composer.into_stage(space));
             }
         }
+        let sky = scene::Sky::read(&self.values(), TableKind::Sky.section(), None);
+        let is_transparent =
+            scene::Render::read(&self.values(), TableKind::Render.section(), None).transparent;
         let frame = Frame {
             size: view.size(),
-            background: scene::Sky::read(&self.values(), TableKind::Sky.section(), None).color.0,
+            background: if is_transparent { Vec4::ZERO } else { sky.color.0.extend(1.0) },
             quality: self.project.quality,
             stages,
             insets: Vec::new(),
@@ -92,7 +95,7 @@ impl<'a> Composer<'a> {
         Self {
             moment,
             camera: moment.camera(view, space),
-            lod: scene::Render::read(&values, TableKind::Render.section(), None).lod,
+            render: scene::Render::read(&values, TableKind::Render.section(), None),
             values,
             view,
             pieces: Vec::new(),
@@ -134,7 +137,13 @@ impl<'a> Composer<'a> {
                 .is_some_and(|it| matches!(it.body, Body::Ground))
         };
         self.pieces.sort_by_key(is_ground);
-        Stage { time: self.moment.time, camera: self.camera, light, pieces: self.pieces }
+        Stage {
+            time: self.moment.time,
+            camera: self.camera,
+            light,
+            inspection: self.render.view,
+            pieces: self.pieces,
+        }
     }
 
     fn casts(&mut self, finish: &scene::Finish, reach: Bounds, scale: f32) {
@@ -145,7 +154,7 @@ impl<'a> Composer<'a> {
 
     /// With the square root of the size, the outline of any curl is off by the same number of pixels.
     fn cells(&self, grid: Option<UVec2>, pixels: f32) -> UVec2 {
-        let by_size = if self.lod {
+        let by_size = if self.render.lod {
             ((1.7 * pixels.sqrt()) as u32).clamp(2, MAX_CELLS).next_power_of_two()
         } else {
             MAX_CELLS
@@ -181,6 +190,7 @@ impl<'a> Composer<'a> {
             pictures: object.shader.pictures().iter().map(|param| picture(param.key)).collect(),
             cells: UVec2::ZERO,
             point: Vec2::ZERO,
+            adapts_to: None,
             faces: [Face::BLANK; 2],
             finish: Finish {
                 color: finish.color.0.extend(1.0),
@@ -192,6 +202,7 @@ impl<'a> Composer<'a> {
                 backed: false,
                 cutoff: 0.0,
                 casts_shadow: finish.cast_shadows,
+                shadows_only: false,
             },
             shape,
             instances: Vec::new(),

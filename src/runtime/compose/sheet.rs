@@ -155,8 +155,9 @@ impl Composer<'_> {
         // Pictures of one size can share a draw.
         let sizes = alike.iter().map(|it| it.1).chain(apart.iter().map(|it| it.2));
         let largest = sizes.fold(Vec2::ZERO, Vec2::max);
-        for (piece, _) in alike {
-            self.print(piece, &group.sheet, largest);
+        for (piece, pixels) in alike {
+            let adapts_to = Some(pixels).filter(|_| group.sheet.grid.is_none() && self.render.lod);
+            self.print(Piece { adapts_to, ..piece }, &group.sheet, largest);
         }
         for (piece, single, _) in apart {
             let reach = single.sweep().transformed(&piece.instances[0].world_from_object);

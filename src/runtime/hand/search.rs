@@ -5,7 +5,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::diagnostic::Result;
+use crate::{diagnostic::Result, geometry::evenly_spread};
 
 /// Near enough, in pixels.
 const TOLERANCE: f64 = 0.2;
@@ -58,7 +58,7 @@ impl Search<'_> {
             miss.length() + loyalty * search.distance(values)
         };
 
-        let coarse = self.grid();
+        let coarse: Vec<Trial> = evenly_spread(self.last.len()).take(COARSE_TRIALS).collect();
         let misses = self.sane_misses(&coarse)?;
         let mut coarse: Vec<_> = coarse.into_iter().zip(misses).collect();
         // Poses that lie flat all miss alike, and lead nowhere.
@@ -84,18 +84,6 @@ impl Search<'_> {
 
     fn distance(&self, values: &[f64]) -> f64 {
         values.iter().zip(self.last).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
-    }
-
-    /// Spread evenly over all the ranges, however many there are, by an additive recurrence.
-    fn grid(&self) -> Vec<Trial> {
-        let ratio = (0..20)
-            .fold(2.0_f64, |ratio, _| (1.0 + ratio).powf(1.0 / (self.last.len() + 1) as f64));
-        let trial = |number| {
-            (1..=self.last.len())
-                .map(|axis| (0.5 + number as f64 / ratio.powi(axis as i32)).fract())
-                .collect()
-        };
-        (0..COARSE_TRIALS).map(trial).collect()
     }
 
     fn sane_misses(&mut self, trials: &[Trial]) -> Result<Vec<DVec3>> {
