@@ -3,17 +3,29 @@
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Curve(Arc<[f64]>);
+pub struct Curve {
+    table: Arc<[f64]>,
+    /// What it was made from, if that can be dragged.
+    pub controls: Option<Arc<Controls>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Controls {
+    /// As in CSS: x1, y1, x2, y2.
+    Bezier([f64; 4]),
+    /// Each a time and a value, in order of time.
+    Keyframes(Vec<(f64, f64)>),
+}
 
 impl Curve {
     const STEPS: usize = 1024;
 
     pub fn bake(function: impl Fn(f64) -> f64) -> Self {
-        Self(Self::inputs().map(function).collect())
+        Self { table: Self::inputs().map(function).collect(), controls: None }
     }
 
     pub fn try_bake<E>(function: impl FnMut(f64) -> Result<f64, E>) -> Result<Self, E> {
-        Self::inputs().map(function).collect::<Result<_, _>>().map(Self)
+        Ok(Self { table: Self::inputs().map(function).collect::<Result<_, _>>()?, controls: None })
     }
 
     fn inputs() -> impl Iterator<Item = f64> {
@@ -25,7 +37,7 @@ impl Curve {
         let position = t.clamp(0.0, 1.0) * Self::STEPS as f64;
         let step = (position as usize).min(Self::STEPS - 1);
         let fraction = position - step as f64;
-        self.0[step] * (1.0 - fraction) + self.0[step + 1] * fraction
+        self.table[step] * (1.0 - fraction) + self.table[step + 1] * fraction
     }
 }
 

@@ -81,6 +81,11 @@ pub fn load(id: ID) -> Option<(FontData, u32)> {
     INSTALLED.with_face_data(id, |data, index| (Arc::new(data.to_vec()) as FontData, index))
 }
 
+/// An installed font that has this letter, and its index in its file.
+pub fn font_with(letter: char) -> Option<(FontData, u32)> {
+    load(covering(&BTreeSet::from([letter]), Look::default())?)
+}
+
 pub fn is_serif(name: &str) -> bool {
     const WORDS: [&str; 8] = ["Serif", "Times", "Roman", "Min", "Ryumin", "Song", "Sun", "Myeong"];
     WORDS.iter().any(|word| name.contains(word)) && !name.contains("Sans")

@@ -17,6 +17,7 @@ mod svg;
 
 pub use self::image::Image;
 pub use document::{Document, Heading, Link, Target};
+pub use fonts::font_with;
 pub use model::{Alpha, Material, Model, Part, RestVertex};
 pub use painter::Painter;
 pub use picture::Picture;

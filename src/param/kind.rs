@@ -20,6 +20,8 @@ pub enum Kind {
     Text,
     /// A picture file, a page of a document (`"album.pdf#3"`) or a scene.
     Picture,
+    /// Four numbers for a Bezier curve, or keyframes that are each `[time, value]`.
+    Curve,
     /// One item, or a list of them.
     List(Box<Kind>),
 }
@@ -55,6 +57,7 @@ impl Kind {
                 let unknown = || self.refuse(&value).suggest(text, *choices);
                 Some(Value::Text(found.ok_or_else(unknown)?.to_string()))
             }
+            (Self::Curve, _) => value.controls().map(|_| value.clone()),
             (Self::List(item), _) => Some(item.accept_each(value.items())?),
             (Self::Float, Value::Number(_))
             | (Self::Switch, Value::Switch(_))
@@ -82,6 +85,9 @@ impl Kind {
             Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
             Self::Text => "text in quotes".into(),
             Self::Picture => "the name of a picture, in quotes".into(),
+            Self::Curve => {
+                "[x1, y1, x2, y2] or [[x, y], …], with x from 0 to 1 and keys in order".into()
+            }
             Self::List(item) => format!("{}, or a list of them", item.describe()),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::curve::Controls;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     #[default]
@@ -39,6 +41,23 @@ impl Value {
         self.items().iter().filter_map(Self::number)
     }
 
+    /// The curve that it describes, if any.
+    pub fn controls(&self) -> Option<Controls> {
+        let is_point = |(x, y): &(f64, f64)| (0.0..=1.0).contains(x) && (*y as f32).is_finite();
+        if let [Self::Number(x1), Self::Number(y1), Self::Number(x2), Self::Number(y2)] =
+            *self.items()
+        {
+            let is_valid = [(x1, y1), (x2, y2)].iter().all(is_point);
+            return is_valid.then_some(Controls::Bezier([x1, y1, x2, y2]));
+        }
+        let key = |key: &Self| match *key.items() {
+            [Self::Number(x), Self::Number(y)] => Some((x, y)).filter(is_point),
+            _ => None,
+        };
+        let keys: Vec<_> = self.items().iter().map(key).collect::<Option<_>>()?;
+        (keys.len() > 1 && keys.is_sorted_by(|a, b| a.0 < b.0)).then_some(Controls::Keyframes(keys))
+    }
+
     /// The value `t` of the way to `to`. What cannot be blended changes on arrival.
     pub fn mix(&self, to: &Self, t: f64) -> Self {
         match (self, to) {
@@ -48,6 +67,17 @@ impl Value {
             }
             _ if t >= 1.0 => to.clone(),
             _ => self.clone(),
+        }
+    }
+}
+
+impl From<&Controls> for Value {
+    fn from(controls: &Controls) -> Self {
+        match controls {
+            Controls::Bezier(numbers) => Self::vector(*numbers),
+            Controls::Keyframes(keys) => {
+                Self::List(keys.iter().map(|(x, y)| Self::vector([*x, *y])).collect())
+            }
         }
     }
 }

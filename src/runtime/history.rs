@@ -10,6 +10,7 @@ const MAX_WEIGHT: usize = 32_000;
 /// Steps between checkpoints. Those of a drag are slow to replay, as each asks the GPU.
 const INTERVALS: [u64; 2] = [120, 6];
 
+#[derive(Clone)]
 pub struct History {
     /// The earliest state that can be had again.
     pub base: State,

@@ -15,11 +15,13 @@ mod reloader;
 mod state;
 mod step;
 mod tessellation;
+mod turn;
 mod visit;
 mod volume;
 
 use std::{sync::Arc, time::Duration};
 
+pub use compose::SheetsNow;
 pub use gesture::Gesture;
 pub use input::{Input, View};
 pub use loader::Request;
@@ -28,6 +30,7 @@ pub use playback::Playback;
 pub use project::{Body, Object, Project, Source, Volume};
 pub use reloader::Wake;
 pub use state::{STEP, State};
+pub use turn::Turn;
 
 use crate::{
     content::Image,
@@ -68,6 +71,8 @@ pub struct Runtime {
     pub error: Option<Diagnostic>,
     /// How long the last save took to load and compile.
     pub last_reload: Option<Duration>,
+    /// An earlier version that is still drawn, whose pipelines a reload keeps.
+    pub pinned: Option<Arc<Project>>,
     reloader: Reloader,
 }
 
@@ -85,6 +90,7 @@ impl Runtime {
             renderer,
             error,
             last_reload: None,
+            pinned: None,
             reloader,
         })
     }
@@ -95,13 +101,19 @@ impl Runtime {
         runtime.error.take().map_or(Ok(runtime), Err)
     }
 
+    /// While the files are watched, loads something else in their place, as if it had been saved.
+    pub fn load(&self, request: Request) {
+        self.reloader.load(request);
+    }
+
     /// Swaps in what has been saved, if it is good. Returns whether anything was saved.
     pub fn reload(&mut self) -> bool {
         let mut loads = self.reloader.finished();
         let Some((last, took)) = loads.last() else { return false };
         (self.error, self.last_reload) = (last.as_ref().err().cloned(), Some(*took));
         if let Some(project) = loads.drain(..).rev().find_map(|(project, _)| project.ok()) {
-            self.renderer.pipelines.retain(&project.shaders());
+            let pinned = self.pinned.iter().flat_map(|pinned| pinned.shaders());
+            self.renderer.pipelines.retain(&pinned.chain(project.shaders()).collect::<Vec<_>>());
             self.playback.swap(Arc::new(project), &mut self.renderer);
         }
         true

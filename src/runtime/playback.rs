@@ -2,11 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use glam::UVec2;
+
 use super::{
     Gesture, Input, Notice, View,
     history::History,
     moment::Moment,
-    project::Project,
+    project::{Object, Project},
     state::{BookState, State, end_of, step_at, written_page},
     step::Stepper,
     tessellation::Tessellation,
@@ -20,6 +22,7 @@ use crate::{
     script::{self, Cue},
 };
 
+#[derive(Clone)]
 pub struct Playback {
     pub project: Arc<Project>,
     pub state: State,
@@ -88,8 +91,30 @@ impl Playback {
         let preview = if live { self.preview(renderer)? } else { None };
         let state = preview.as_ref().unwrap_or(&self.state);
         let hand_time = if live { f64::MAX } else { time };
-        let (mut frame, shown) =
+        let composed =
             Moment::new(&self.project, state, &self.tweaks, [time, hand_time]).frame(view);
+        self.completed(composed, time, renderer)
+    }
+
+    /// The picture at `time`, with an object's next turn held still at `phase`.
+    pub fn frame_of_turn(
+        &mut self,
+        (object, phase): (&Object, f64),
+        time: f64,
+        view: View,
+        renderer: &mut Renderer,
+    ) -> Result<Frame> {
+        let (state, tweaks) = self.moment(time).holding(object, phase, self.tweaks().clone());
+        let composed = Moment::new(&self.project, &state, &tweaks, [time; 2]).frame(view);
+        self.completed(composed, time, renderer)
+    }
+
+    fn completed(
+        &mut self,
+        (mut frame, shown): (Frame, Vec<(usize, UVec2)>),
+        time: f64,
+        renderer: &mut Renderer,
+    ) -> Result<Frame> {
         for stage in &mut frame.stages {
             self.tessellation.refine(stage, renderer)?;
         }
@@ -179,6 +204,10 @@ impl Playback {
         state
     }
 
+    pub fn tweaks(&self) -> &Layer {
+        &self.tweaks
+    }
+
     /// `None` gives the value back to the files and the script.
     pub fn tweak(&mut self, slot: Slot, value: Option<Value>, renderer: &mut Renderer) {
         let tweaks = Arc::make_mut(&mut self.tweaks);
@@ -187,9 +216,7 @@ impl Playback {
             None => tweaks.remove(&slot),
         };
         self.history.forget_checkpoints();
-        if self.project.object(slot.section).is_none()
-            && Some(slot.section) == self.project.catalog.find("params")
-        {
+        if self.project.records(slot) {
             self.record_again(renderer);
         }
     }
@@ -227,8 +254,7 @@ impl Playback {
             self.notices.extend(printed(&new));
         }
         self.adopt(new, renderer);
-        if self.tweaks.keys().any(|slot| Some(slot.section) == self.project.catalog.find("params"))
-        {
+        if self.tweaks.keys().any(|slot| self.project.records(*slot)) {
             self.record_again(renderer);
         }
     }

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use super::project::{Object, Project};
 use crate::{
     diagnostic::Result,
-    param::{Catalog, Layer, Origin, Value, Values},
+    param::{Catalog, Kind, Layer, Origin, Slot, Value, Values},
     scene::{self, Keys, Scene},
     script::{BookFacts, Script},
     source::{self, Cache, Files},
@@ -64,7 +64,7 @@ impl Recording {
             let found = seen
                 .given
                 .iter()
-                .rfind(|(address, _)| address.strip_prefix("params.") == Some(name));
+                .rfind(|(address, _)| address.strip_prefix("params.").unwrap_or(address) == name);
             found.map(|(_, value)| value.clone())
         };
         let mut catalog = seen.catalog.clone();
@@ -81,7 +81,13 @@ impl Recording {
 }
 
 impl Project {
-    /// The same project with its top level run again, for tweaks of the script's own parameters.
+    /// Whether the script's top level must run again when this value changes.
+    pub fn records(&self, slot: Slot) -> bool {
+        Some(slot.section) == self.catalog.find("params")
+            || self.catalog.param(slot).kind == Kind::Curve
+    }
+
+    /// The same project with its top level run again, for the tweaks that it [`Self::records`].
     pub fn recorded_with(&self, tweaks: &Layer) -> Result<Self> {
         let mut seen = self.recording.seen.clone();
         seen.given.extend(

@@ -23,6 +23,7 @@ type Loaded = (Result<Project>, Duration);
 
 pub struct Reloader {
     loaded: mpsc::Receiver<Loaded>,
+    requests: mpsc::Sender<Request>,
     stopper: Option<Stopper>,
     thread: Option<thread::JoinHandle<()>>,
 }
@@ -31,12 +32,13 @@ impl Reloader {
     /// Creates the device on this thread while the files load on the other. With `wake`, it goes on
     /// to watch them.
     pub fn start(
-        request: Request,
+        mut request: Request,
         gpu: Option<Gpu>,
         wake: Option<Wake>,
     ) -> Result<(Self, Arc<Pipelines>)> {
         let pipelines = Arc::new(OnceLock::<Result<Arc<Pipelines>>>::new());
         let (sender, loaded) = mpsc::channel();
+        let (requests, requested) = mpsc::channel();
         let mut watching = wake.map(|wake| (Watcher::new(), wake));
         let stopper = watching.as_ref().map(|(watcher, _)| watcher.stopper());
         let shared = pipelines.clone();
@@ -53,6 +55,7 @@ impl Reloader {
                 && watcher.wait(&dependencies)
             {
                 let began = Instant::now();
+                request = requested.try_iter().last().unwrap_or(request);
                 let project;
                 (project, dependencies) = loader.load(&request);
                 let compiled = project.and_then(|it| pipelines.prepare(&it.shaders()).map(|()| it));
@@ -60,9 +63,14 @@ impl Reloader {
                 wake();
             }
         });
-        let reloader = Self { loaded, stopper, thread: Some(thread) };
+        let reloader = Self { loaded, requests, stopper, thread: Some(thread) };
         let create = || gpu.map_or_else(Gpu::new, Ok).map(|gpu| Arc::new(Pipelines::new(gpu)));
         Ok((reloader, pipelines.get_or_init(create).clone()?))
+    }
+
+    pub fn load(&self, request: Request) {
+        _ = self.requests.send(request);
+        self.stopper.as_ref().inspect(|stopper| stopper.nudge());
     }
 
     pub fn first(&self) -> Result<Project> {

@@ -27,10 +27,10 @@ const SMALLEST_CELL: f32 = 1.5;
 const STEPS: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
 const KEPT: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tessellation(HashMap<Key, Bending>);
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     code: Arc<str>,
     size: [u32; 3],

@@ -33,14 +33,17 @@ impl Entry {
     }
 }
 
-pub fn of_file(text: &Arc<Text>) -> Result<Vec<Entry>> {
-    let document = toml_edit::Document::parse(text.body.as_str()).map_err(|error| {
+pub fn parse(text: &Arc<Text>) -> Result<toml_edit::Document<&str>> {
+    toml_edit::Document::parse(text.body.as_str()).map_err(|error| {
         let span = text.span(error.span().unwrap_or_default());
         let help = error.message().contains("escape").then_some("write paths with `/`");
         Diagnostic::new(error.message().trim()).label(span, help.unwrap_or_default())
-    })?;
+    })
+}
+
+pub fn of_file(text: &Arc<Text>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    flatten(text, "", document.as_table(), &mut entries)?;
+    flatten(text, "", parse(text)?.as_table(), &mut entries)?;
     Ok(entries)
 }
 
@@ -74,6 +77,19 @@ fn flatten(text: &Arc<Text>, at: &str, table: &dyn TableLike, out: &mut Vec<Entr
 pub struct Assignment(Vec<Entry>);
 
 impl Assignment {
+    /// A change that is not saved yet. [`Value::Unset`] takes out what the file has there.
+    pub fn tweak(address: &str, value: Value) -> Self {
+        let text =
+            Text::new("an unsaved tweak", format!("{address} = {}", super::save::toml(&value)));
+        Self(vec![Entry {
+            address: address.into(),
+            value,
+            key_span: text.span(0..address.len()),
+            value_span: text.span(address.len() + 3..text.body.len()),
+            origin: Origin::Tweak,
+        }])
+    }
+
     pub fn entries(&self) -> &[Entry] {
         &self.0
     }
@@ -107,7 +123,7 @@ pub fn parse_value(toml: &str) -> Value {
     toml.parse().map_or_else(|_| Value::Text(toml.into()), |value| convert(&value))
 }
 
-fn convert(value: &toml_edit::Value) -> Value {
+pub fn convert(value: &toml_edit::Value) -> Value {
     use toml_edit::Value as Toml;
     match value {
         Toml::String(text) => Value::Text(text.value().clone()),

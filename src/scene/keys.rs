@@ -3,7 +3,10 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::entry::parse_value;
-use crate::param::{Kind, Param, Role, Slot, Value, Values};
+use crate::{
+    curve::Controls,
+    param::{Kind, Param, Role, Slot, Value, Values},
+};
 
 /// A table of a scene file, as a struct.
 pub trait Keys: Sized {
@@ -150,6 +153,7 @@ fields! {
     UVec2: Kind::Vector(2), |value| Vec2::from_value(value).as_uvec2();
     Color: Kind::Color(3), |value| Color(floats(value).into());
     String: Kind::Text, text;
+    Option<Controls>: Kind::Curve, Value::controls;
     PictureName: Kind::Picture, |value| PictureName(text(value));
     Vec<String>: Kind::List(Box::new(Kind::Text)), |value| value.items().iter().map(text).collect();
 }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod keys;
+mod save;
 mod tables;
 
 use std::{
@@ -9,8 +10,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use entry::{Assignment, Entry};
+pub use entry::{Assignment, Entry, of_file as entries_of, parse_value};
 pub use keys::{Color, Keys, PictureName};
+pub use save::{toml, with_values};
 pub use tables::*;
 
 use crate::{
@@ -150,6 +152,9 @@ impl Scene {
 
     fn add(&mut self, entry: Entry) -> Result<()> {
         let is_table = entry.value == Value::Unset;
+        if entry.origin == Origin::Tweak && !self.admits(&entry) {
+            return Ok(());
+        }
         let mut path = entry.address.split('.');
         let first = path.next().unwrap_or_default();
         let depth = path.count();
@@ -184,6 +189,16 @@ impl Scene {
         self.latest.insert(entry.address.clone(), self.entries.len());
         self.entries.push(entry);
         Ok(())
+    }
+
+    /// Whether a tweak is to be added. It may instead take a value out, or have lost its table.
+    fn admits(&mut self, tweak: &Entry) -> bool {
+        if tweak.value == Value::Unset {
+            let same = self.entries.iter_mut().filter(|entry| entry.address == tweak.address);
+            same.for_each(|entry| entry.value = Value::Unset);
+            return false;
+        }
+        self.tables.iter().any(|table| tweak.address.starts_with(&format!("{}.", table.name)))
     }
 
     /// On the screen, x and y are enough for a position.

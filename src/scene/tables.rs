@@ -3,7 +3,10 @@
 use glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3};
 
 use super::keys::{Color, Field, Key, Keys, PictureName, choice, keys};
-use crate::param::{Kind, Param, Value};
+use crate::{
+    curve::Controls,
+    param::{Kind, Param, Value},
+};
 
 choice!(Binding { Left = "left", Right = "right", Top = "top" });
 choice!(Cover { Soft = "soft", Hard = "hard" });
@@ -187,6 +190,8 @@ keys! {
     Feel {
         /// Seconds that a whole turn takes.
         turn_time: f64 = 0.7 => range(0.1, 3.0);
+        /// Progress against time: Bezier `[x1, y1, x2, y2]`, or keyframes `[[t, progress], …]`.
+        turn_curve: Option<Controls>;
         /// Seconds that a page takes to land when it is let go.
         settle_time: f64 = 0.3 => range(0.05, 2.0);
         /// Seconds by which a dragged page lags the pointer.

@@ -2,11 +2,11 @@
 
 use std::{
     f64::consts::{FRAC_PI_2, TAU},
-    sync::{LazyLock, OnceLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use crate::{
-    curve::Curve,
+    curve::{Controls, Curve},
     diagnostic::{Diagnostic, Result},
 };
 
@@ -49,7 +49,9 @@ impl Easing {
 }
 
 static EASINGS: LazyLock<Vec<Easing>> = LazyLock::new(|| {
-    let plain = PLAIN.map(|(name, points)| Easing::new(name.into(), move || bezier(points)));
+    let plain = PLAIN.map(|(name, points)| {
+        Easing::new(name.into(), move || controlled(Controls::Bezier(points)))
+    });
     let families = FAMILIES.into_iter().flat_map(|(family, shape)| {
         let in_out = move |t: f64| {
             if t < 0.5 { shape(2.0 * t) / 2.0 } else { 1.0 - shape(2.0 - 2.0 * t) / 2.0 }
@@ -87,8 +89,20 @@ fn bounce(t: f64) -> f64 {
     arcs.into_iter().map(height).fold(0.0, f64::max)
 }
 
+pub fn controlled(controls: Controls) -> Curve {
+    let mut curve = match &controls {
+        Controls::Bezier(points) => bezier(*points),
+        Controls::Keyframes(keys) => {
+            let spline = Spline(keys.clone());
+            Curve::bake(|t| spline.at(t))
+        }
+    };
+    curve.controls = Some(Arc::new(controls));
+    curve
+}
+
 /// As CSS's `cubic-bezier`.
-pub fn bezier([x1, y1, x2, y2]: [f64; 4]) -> Curve {
+fn bezier([x1, y1, x2, y2]: [f64; 4]) -> Curve {
     let cubic = |a: f64, b: f64, s: f64| 3.0 * (1.0 - s) * s * (a + (b - a) * s) + s * s * s;
     // Tracing it once costs a tenth of solving for each entry of the table.
     const POINTS: usize = 4096;

@@ -28,9 +28,9 @@ impl Script {
     ///
     /// Parameters that the script declares are added to `catalog` as the section `params`. `given`
     /// takes the name of one, such as `gust`, and says what the file, `--set` or a tweak has for
-    /// it. `base` holds the scene file's and `--set`'s other values, and `books` the pages that
-    /// the books open at. The catalog must have each group's real instances. On an error, it is
-    /// as it was.
+    /// it; it is also asked for tweaks of each `turn_curve`, by address. `base` holds the scene
+    /// file's and `--set`'s other values, and `books` the pages that the books open at. The catalog
+    /// must have each group's real instances. On an error, it is as it was.
     pub fn load(
         path: Option<&Path>,
         files: &Files,
@@ -44,13 +44,15 @@ impl Script {
         let roots = [&*feel].into_iter().chain(path).map(|path| sources.read(path, files));
         let roots = roots.collect::<Result<Vec<_>>>()?;
         let names = check::parameter_names(&sources)?.into_iter();
+        let mut score = Score {
+            catalog: catalog.clone(),
+            loaded: pictures_of(catalog, base),
+            mentioned: check::mentioned(&sources),
+            ..Score::default()
+        };
+        score.take_given_curves(base, given);
         let host = Host {
-            score: Arc::new(Score {
-                catalog: catalog.clone(),
-                loaded: pictures_of(catalog, base),
-                mentioned: check::mentioned(&sources),
-                ..Score::default()
-            }),
+            score: Arc::new(score),
             books: books.to_vec(),
             below: vec![Arc::new(base.clone())],
             scene: catalog.clone(),

@@ -28,6 +28,7 @@ mod host;
 mod load;
 mod moves;
 mod noise;
+mod overview;
 mod record;
 mod reference;
 mod rules;
@@ -41,6 +42,7 @@ mod track;
 use std::sync::Arc;
 
 pub use call::{Action, BookFacts, Call, Cue, Drag, Event};
+pub use overview::Step;
 pub use reference::{definitions, reference};
 pub use score::{Marker, TurnCurves};
 pub use spread::Spread;

@@ -50,6 +50,10 @@ impl Host {
     /// `value` as this address takes it, if it may be set to that while the scene runs.
     pub fn accept(&mut self, slot: Slot, value: Value) -> Result<Value> {
         let param = self.catalog().param(slot);
+        if param.kind == Kind::Curve {
+            return Err(Diagnostic::new("`turn_curve` is for the scene file")
+                .help("at a script's top level, write `album.curve = bezier(…)`"));
+        }
         let value = param.kind.accept(value)?;
         if let (Kind::Picture, Some(name)) = (&param.kind, value.text()) {
             if self.place != Place::Handler {

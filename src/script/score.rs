@@ -12,7 +12,7 @@ use super::{Cue, easing, sequence::Sequence, track::Sample};
 use crate::{
     curve::Curve,
     diagnostic::{Diagnostic, Result},
-    param::{Catalog, Kind, Layer, Slot, Value},
+    param::{Catalog, Kind, Layer, Origin, Slot, Value},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,8 +96,10 @@ pub struct Score {
     /// For the sections that have none of their own.
     pub default_curves: TurnCurves,
     pub curves: BTreeMap<usize, TurnCurves>,
-    /// The sections whose progress curve is their own.
-    pub own_progress: BTreeSet<usize>,
+    /// The sections that the script gives a progress curve of their own.
+    pub scripted_progress: BTreeSet<usize>,
+    /// Those that have a `turn_curve`, from the files or from a tweak.
+    pub given_progress: BTreeMap<usize, Origin>,
     pub pictures: BTreeSet<(Slot, String)>,
     /// The pictures that are loaded, for the scene or for the script.
     pub loaded: BTreeSet<String>,
@@ -117,6 +119,20 @@ impl Score {
 
     pub fn own_curves(&mut self, section: usize) -> &mut TurnCurves {
         self.curves.entry(section).or_insert_with(|| self.default_curves.clone())
+    }
+
+    /// Takes each section's `turn_curve`, before the script runs. `tweak` is given its address.
+    pub fn take_given_curves(&mut self, base: &Layer, tweak: &dyn Fn(&str) -> Option<Value>) {
+        for section in 0..self.catalog.sections().len() {
+            let Some(key) = self.catalog.sections()[section].key("turn_curve") else { continue };
+            let slot = Slot { section, instance: None, key };
+            let tweaked = tweak(&self.catalog.address(slot)).map(|value| (value, Origin::Tweak));
+            let given = tweaked.or_else(|| Some((base.get(&slot)?.clone(), Origin::File)));
+            if let Some((controls, origin)) = given.and_then(|it| Some((it.0.controls()?, it.1))) {
+                self.given_progress.insert(section, origin);
+                self.own_curves(section).progress = easing::controlled(controls);
+            }
+        }
     }
 
     pub fn named(&self, name: &str) -> Result<&Named> {

@@ -35,6 +35,7 @@ pub struct Watcher {
     sender: Sender<Message>,
     messages: Receiver<Message>,
     is_stopped: bool,
+    is_nudged: bool,
     targets: Targets,
     /// Files in the middle of a save, and when to stop waiting for each.
     unfinished: HashMap<PathBuf, Instant>,
@@ -46,10 +47,16 @@ pub struct Stopper(Sender<Message>);
 enum Message {
     Event(Event, Instant),
     Stop,
+    Nudge,
 }
 
 impl Stopper {
     pub fn stop(self) {}
+
+    /// Ends one wait, as a change would.
+    pub fn nudge(&self) {
+        _ = self.0.send(Message::Nudge);
+    }
 }
 
 impl Drop for Stopper {
@@ -77,7 +84,15 @@ impl Watcher {
     pub fn polling() -> Self {
         let (sender, messages) = mpsc::channel();
         let (targets, unfinished) = Default::default();
-        Self { folders: None, sender, messages, is_stopped: false, targets, unfinished }
+        Self {
+            folders: None,
+            sender,
+            messages,
+            is_stopped: false,
+            is_nudged: false,
+            targets,
+            unfinished,
+        }
     }
 
     pub fn stopper(&self) -> Stopper {
@@ -94,8 +109,8 @@ impl Watcher {
             let timeout = next_look.saturating_duration_since(Instant::now());
             let first = self.messages.recv_timeout(timeout).ok();
             let is_relevant = self.receive(first);
-            if self.is_stopped {
-                return false;
+            if self.is_stopped || std::mem::take(&mut self.is_nudged) {
+                return !self.is_stopped;
             }
             if !is_relevant && Instant::now() < next_look {
                 continue;
@@ -128,6 +143,7 @@ impl Watcher {
             match message {
                 Message::Event(event, time) => is_relevant |= self.note(&event, time),
                 Message::Stop => self.is_stopped = true,
+                Message::Nudge => self.is_nudged = true,
             }
         }
         is_relevant

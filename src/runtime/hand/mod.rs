@@ -41,6 +41,8 @@ pub struct Hand {
     hovering: Option<(usize, usize, bool)>,
     /// The book that keys turn.
     pub focus: Option<usize>,
+    /// The section that the last press was on.
+    pub pressed_on: Option<usize>,
     /// When anyone last did anything.
     pub touched: f64,
 }
@@ -92,7 +94,13 @@ impl Hand {
         });
         let hovering =
             self.hovering.and_then(|(book, leaf, head)| Some((section(book)?, leaf, head)));
-        Self { press, hovering, focus: self.focus.and_then(section), ..self.clone() }
+        Self {
+            press,
+            hovering,
+            pressed_on: None,
+            focus: self.focus.and_then(section),
+            ..self.clone()
+        }
     }
 }
 
@@ -132,6 +140,7 @@ impl Stepper<'_> {
     fn press(&mut self, pointer: Vec2) -> Result<()> {
         let press = self.pick(pointer)?;
         let section = press.as_ref().map(|press| press.spot.section);
+        self.state.hand.pressed_on = section;
         let is_consumed = self.tell(&Event::Press { section });
         if let Some(book) =
             section.filter(|section| self.state.books.contains_key(section) && !is_consumed)

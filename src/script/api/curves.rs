@@ -4,12 +4,11 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::{Args, Function, Handle, act, values};
 use crate::{
-    curve::Curve,
+    curve::{Controls, Curve},
     diagnostic::Result,
-    param::Kind,
+    param::{Kind, Origin},
     script::{
-        budget, convert,
-        easing::{self, Spline},
+        budget, convert, easing,
         fault::Outcome,
         host::{self, Host},
     },
@@ -30,7 +29,7 @@ pub const FUNCTIONS: &[Function] = &[
                 ))
             };
             let ((x1, y1), (x2, y2)) = (point()?, point()?);
-            table(easing::bezier([x1, y1, x2, y2]))
+            table(easing::controlled(Controls::Bezier([x1, y1, x2, y2])))
         },
     },
     Function {
@@ -61,8 +60,10 @@ pub const FUNCTIONS: &[Function] = &[
             let curve = args.curve()?;
             act(|host| {
                 let score = host.declare("`turn_curve`")?;
-                let others =
-                    score.curves.iter_mut().filter(|it| !score.own_progress.contains(it.0));
+                let others = score.curves.iter_mut().filter(|(section, _)| {
+                    !score.scripted_progress.contains(section)
+                        && !score.given_progress.contains_key(section)
+                });
                 for curves in others.map(|it| it.1).chain([&mut score.default_curves]) {
                     curves.progress = curve.clone();
                 }
@@ -92,8 +93,7 @@ fn keyframes(args: &mut Args) -> Outcome {
         }
         Ok((t, Kind::Float.accept(value)?.number().unwrap_or_default()))
     });
-    let spline = Spline(keys.collect::<Result<_>>()?);
-    table(Curve::bake(|t| spline.at(t)))
+    table(easing::controlled(Controls::Keyframes(keys.collect::<Result<_>>()?)))
 }
 
 pub fn set_for_turns(host: &mut Host, object: Handle, name: &str, curve: Curve) -> Result<()> {
@@ -101,8 +101,10 @@ pub fn set_for_turns(host: &mut Host, object: Handle, name: &str, curve: Curve) 
     let what = "a turn's curve";
     if name.trim_start_matches("params.") == "progress" {
         let score = host.declare(what)?;
-        score.own_progress.insert(object.section);
-        score.own_curves(object.section).progress = curve;
+        score.scripted_progress.insert(object.section);
+        if score.given_progress.get(&object.section) != Some(&Origin::Tweak) {
+            score.own_curves(object.section).progress = curve;
+        }
         return Ok(());
     }
     let slot = object.settable(host, name)?;
