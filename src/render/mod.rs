@@ -16,7 +16,10 @@ mod shadow;
 mod targets;
 mod timer;
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 pub use gpu::Gpu;
 pub use pictures::Patience;
@@ -43,6 +46,8 @@ pub struct Stats {
     pub instances: usize,
     pub triangles: usize,
     pub pipelines_per_pass: Vec<usize>,
+    /// What asking for pictures and taking them in took, on the frame's thread.
+    pub loading: Duration,
     /// Milliseconds on the GPU, of a recent frame. See [`Renderer::time_passes`].
     pub pass_times: Vec<(&'static str, f32)>,
 }
@@ -114,10 +119,11 @@ impl Renderer {
                 "this adapter draws at most {limit} pixels a side"
             )));
         }
+        let began = Instant::now();
         if !self.pictures.fetch(frame, patience) {
             return Ok(false);
         }
-        self.stats = Stats::default();
+        self.stats = Stats { loading: began.elapsed(), ..Stats::default() };
         let canvas = self.canvas.take().filter(|canvas| canvas.size == frame.size);
         let canvas = self
             .canvas
