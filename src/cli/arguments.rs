@@ -1,17 +1,22 @@
 //! The command line.
 
-use std::{ops::Range, path::PathBuf};
+use std::{
+    ops::{Range, RangeInclusive},
+    path::PathBuf,
+};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, value_parser};
 use glam::UVec2;
 
 use crate::{
+    output::Bits,
     runtime::Request,
     scene::{Assignment, is_scene_file},
     source,
 };
 
 const MAX_SIDE: u32 = 16_384;
+const MAX_CELLS: u32 = 64;
 const MAX_SECONDS: f64 = 1e8;
 
 const EXAMPLES: &str = "Examples:
@@ -55,21 +60,10 @@ pub enum Command {
     },
     /// Loads and validates everything
     Check(SceneArguments),
-    /// Draws to a PNG, or to numbered PNGs
+    /// Draws a picture, numbered pictures or a video
     Render(RenderArguments),
-    /// Writes the deformed geometry as an OBJ
-    Export {
-        #[command(flatten)]
-        scene: SceneArguments,
-        #[arg(short, long, value_name = "FILE")]
-        output: PathBuf,
-        /// The moment, in seconds
-        #[arg(long, value_name = "T", default_value = "0", value_parser = seconds)]
-        time: f64,
-        /// Only this object, sheet or leaf
-        #[arg(long, value_name = "ADDRESS")]
-        object: Option<String>,
-    },
+    /// Writes the shapes, their animation or a shader, for another program
+    Export(ExportArguments),
     /// Times frames, and prints one line of JSON
     Bench {
         #[command(flatten)]
@@ -80,7 +74,7 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value = "60")]
         warmup: u32,
         /// Frames measured
-        #[arg(long, value_name = "N", default_value = "300", value_parser = clap::value_parser!(u32).range(1..))]
+        #[arg(long, value_name = "N", default_value = "300", value_parser = value_parser!(u32).range(1..))]
         frames: u32,
     },
 }
@@ -107,13 +101,13 @@ pub struct SceneArguments {
 pub struct RenderArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
-    /// A .png, or a name such as frames/%04d.png
+    /// A .png, .mp4, .mov, .webm or .gif, or a name such as frames/%04d.png
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// The moment of a single picture, in seconds
     #[arg(long, value_name = "T", value_parser = seconds, conflicts_with_all = ["duration", "fps", "frames"])]
     pub time: Option<f64>,
-    /// The length of a sequence, in seconds [default: the script's or the gesture's]
+    /// The length, in seconds [default: the script's or the gesture's]
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub duration: Option<f64>,
     /// Frame k shows the time k / fps [default: 30]
@@ -128,6 +122,60 @@ pub struct RenderArguments {
     /// Keeps running, and renders again after each good save
     #[arg(long)]
     pub watch: bool,
+    /// Keeps the numbered frames that are already there
+    #[arg(long, conflicts_with = "watch")]
+    pub resume: bool,
+    /// Leaves the background out, as `render.transparent` does
+    #[arg(long)]
+    pub alpha: bool,
+    /// Bits for each channel
+    #[arg(long, value_name = "8|16", default_value = "8", value_parser = bits)]
+    pub bits: Bits,
+    /// Draws N times as wide and high, and scales down
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=8))]
+    pub supersample: u32,
+    /// Motion blur: 180 is a film camera's, and 360 lasts the whole frame
+    #[arg(long, value_name = "DEGREES", default_value = "0", value_parser = number(0.0..=360.0))]
+    pub shutter: f64,
+    /// Depth of field: the diameter of the lens
+    #[arg(long, value_name = "METRES", default_value = "0", value_parser = number(0.0..=1e3))]
+    pub aperture: f64,
+    /// The distance that is sharp [default: that of the camera's target]
+    #[arg(long, value_name = "METRES", requires = "aperture", value_parser = number(1e-3..=1e7))]
+    pub focus: Option<f64>,
+    /// Sub-frames for --shutter and --aperture [default: 16]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=4096))]
+    pub samples: Option<u32>,
+    /// One picture of many moments, in columns and rows
+    #[arg(long, value_name = "CxR", num_args = 0..=1, default_missing_value = "4x3", value_parser = cells)]
+    pub contact_sheet: Option<UVec2>,
+}
+
+#[derive(Args)]
+pub struct ExportArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// An .obj, .glb, .hlsl or .glsl
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// The moment, or where a --duration starts, in seconds [default: 0]
+    #[arg(long, value_name = "T", value_parser = seconds)]
+    pub time: Option<f64>,
+    /// Only this object, sheet or leaf
+    #[arg(long, value_name = "ADDRESS")]
+    pub object: Option<String>,
+    /// The length of a .glb, in seconds [default: the script's, the gesture's or one turn's]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub duration: Option<f64>,
+    /// How far a .glb may stray, in percent of a page's width [default: 0.5]
+    #[arg(long, value_name = "PERCENT", value_parser = number(0.01..=100.0))]
+    pub tolerance: Option<f64>,
+    /// Bakes to a vertex animation texture, with shaders that play it, and not to morph targets
+    #[arg(long)]
+    pub vat: bool,
+    /// The texture's frames a second [default: 60]
+    #[arg(long, value_name = "N", requires = "vat", value_parser = rate)]
+    pub fps: Option<f64>,
 }
 
 impl SceneArguments {
@@ -153,6 +201,26 @@ fn size(text: &str) -> Result<UVec2, String> {
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(x, y)| Some(UVec2::new(side(x)?, side(y)?)));
     size.ok_or(format!("expected a size such as 1920x1080, with sides from 1 to {MAX_SIDE}"))
+}
+
+fn cells(text: &str) -> Result<UVec2, String> {
+    let cells = size(text).ok().filter(|cells| cells.max_element() <= MAX_CELLS);
+    cells.ok_or(format!("expected columns and rows such as 4x3, from 1 to {MAX_CELLS}"))
+}
+
+fn bits(text: &str) -> Result<Bits, &'static str> {
+    match text {
+        "8" => Ok(Bits::Eight),
+        "16" => Ok(Bits::Sixteen),
+        _ => Err("expected 8 or 16"),
+    }
+}
+
+fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
+    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

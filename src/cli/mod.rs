@@ -3,6 +3,8 @@
 mod arguments;
 pub mod bench;
 mod check;
+mod export;
+mod job;
 mod render;
 
 use std::{env, fmt::Display, io::Write, path::Path, process::ExitCode};
@@ -12,8 +14,8 @@ use clap::{CommandFactory, Parser, error::ErrorKind};
 use crate::{
     diagnostic::{Diagnostic, Result},
     output,
-    runtime::{Gesture, Notice, Options, Request, Runtime, View},
-    scene::{self, Keys, TableKind},
+    runtime::{Gesture, Notice, Options, Request, Runtime},
+    scene,
     studio::{self, Mode, Show},
 };
 use arguments::{Arguments, Command, Overrides, SceneArguments};
@@ -21,6 +23,13 @@ use arguments::{Arguments, Command, Overrides, SceneArguments};
 enum Failure {
     Files(Vec<Diagnostic>),
     Call(String),
+    Interrupted,
+}
+
+impl Failure {
+    fn of_call(fault: Diagnostic) -> Self {
+        Self::Call(fault.message)
+    }
 }
 
 impl From<Diagnostic> for Failure {
@@ -46,6 +55,10 @@ pub fn main() -> ExitCode {
             faults.iter().for_each(|fault| eprintln!("{fault}"));
             ExitCode::FAILURE
         }
+        Err(Failure::Interrupted) => {
+            eprintln!("interrupted: what was not finished has been removed");
+            ExitCode::from(130)
+        }
         Err(Failure::Call(message)) => {
             Arguments::command().error(ErrorKind::InvalidValue, message).exit()
         }
@@ -61,10 +74,8 @@ fn run(Arguments { command, input, overrides, gesture }: Arguments) -> Outcome {
         Some(Command::Play { scene, lock }) => show(&scene, Mode::Play { lock }),
         Some(Command::New { folder, from, overrides }) => new(&folder, from.as_deref(), overrides),
         Some(Command::Check(scene)) => check::run(&scene),
-        Some(Command::Render(arguments)) => render::run(&arguments),
-        Some(Command::Export { scene, output, time, object }) => {
-            export(&scene, &output, time, object.as_deref())
-        }
+        Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Bench { scene, size, warmup, frames }) => {
             bench::run(&scene, size, warmup, frames)
         }
@@ -94,15 +105,6 @@ fn new(folder: &Path, pages: Option<&Path>, Overrides { assignments }: Overrides
     Ok(())
 }
 
-fn export(scene: &SceneArguments, output: &Path, time: f64, object: Option<&str>) -> Outcome {
-    expect_extension(output, "obj", "export")?;
-    let mut runtime = open(scene)?;
-    output::protect_inputs(runtime.project(), output)?;
-    let view = View::of_size(render_size(&runtime));
-    output::write_obj(output, &mut runtime, time, view, object)?;
-    fail_with(take_faults(&mut runtime))
-}
-
 fn gesture(scene: &SceneArguments) -> Result<Option<Gesture>> {
     scene.gesture.as_deref().map(Gesture::load).transpose()
 }
@@ -114,31 +116,19 @@ fn open(scene: &SceneArguments) -> Result<Runtime> {
     Ok(runtime)
 }
 
-fn render_size(runtime: &Runtime) -> glam::UVec2 {
-    scene::Render::read(&runtime.project().written_values(), TableKind::Render.section(), None).size
-}
-
-fn expect_extension(path: &Path, extension: &str, command: &str) -> Outcome {
-    if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
-        return Ok(());
-    }
-    Err(Failure::Call(format!(
-        "`{command}` writes .{extension} files, and {} is not one",
-        path.display()
-    )))
-}
-
-/// Also passes on what the script has printed.
 fn take_faults(runtime: &mut Runtime) -> Vec<Diagnostic> {
     let mut faults = runtime.renderer.faults();
-    for notice in runtime.playback.notices.drain(..) {
-        match notice {
-            Notice::Fault(fault) => faults.push(fault),
-            Notice::Printed(line) => eprintln!("{line}"),
-            Notice::Link(_) => {}
-        }
-    }
+    faults.extend(runtime.playback.notices.drain(..).filter_map(print_unless_fault));
     faults
+}
+
+fn print_unless_fault(notice: Notice) -> Option<Diagnostic> {
+    match notice {
+        Notice::Fault(fault) => return Some(fault),
+        Notice::Printed(line) => eprintln!("{line}"),
+        Notice::Link(_) => {}
+    }
+    None
 }
 
 fn fail_with(faults: Vec<Diagnostic>) -> Outcome {

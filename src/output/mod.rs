@@ -1,45 +1,38 @@
-//! Files written. Each appears whole under its name, or not at all.
+//! Files written: [`Film`] draws pictures and video, and [`Export`] writes shapes and shaders.
+//!
+//! Both move the runtime's playhead and may tweak its values, so a window gives them a runtime of
+//! their own.
 
-mod obj;
-mod png;
+mod export;
+mod file;
+mod film;
 mod starter;
+mod take;
 
-use std::{
-    fs,
-    io::{self, BufWriter, Write},
-    path::Path,
-};
-
-pub use obj::write_obj;
-pub use png::{Sequence, write_png};
+pub use export::Export;
+pub use file::{protect_inputs, write};
+pub use film::{Bits, Codec, Film, Lens, Pixels, Sequence, Video, write_png};
 pub use starter::write_project;
 
 use crate::{
-    diagnostic::{Diagnostic, Result},
-    runtime::Project,
-    source,
+    diagnostic::Result,
+    runtime::{Notice, Runtime},
 };
 
-/// Writes beside `path` and then renames, so that a reader never sees half a file.
-pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let folder = Path::new(".").join(source::folder_of(path));
-    let written = fs::create_dir_all(&folder).and_then(|()| {
-        let create = |path: &Path| fs::File::create_new(path);
-        let mut file = BufWriter::new(tempfile::Builder::new().make_in(&folder, create)?);
-        content(&mut file)?;
-        file.into_inner()?.persist(path)?;
-        Ok(())
-    });
-    written.map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+/// How far a job has come.
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+    /// What has come up since the last report. A fault may come again.
+    pub notices: Vec<Notice>,
 }
 
-/// Refuses an output that the project was loaded from.
-pub fn protect_inputs(project: &Project, output: &Path) -> Result<()> {
-    let Ok(real) = output.canonicalize() else { return Ok(()) };
-    if project.files.files().any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
-        let error =
-            Diagnostic::new(format!("{} is one of the scene's own files", output.display()));
-        return Err(error.help("write to another name or folder"));
+/// Hears of a job's progress. An error that it returns ends the job, and is the job's result.
+pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> Result<()>;
+
+impl Progress {
+    fn new(runtime: &mut Runtime, done: u64, total: u64) -> Self {
+        let faults = runtime.renderer.faults().into_iter().map(Notice::Fault);
+        Self { done, total, notices: faults.chain(runtime.playback.notices.drain(..)).collect() }
     }
-    Ok(())
 }

@@ -1,0 +1,213 @@
+//! From the renderer's canvas to a file's pixels, without waiting for the GPU.
+
+use glam::UVec2;
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
+
+use super::Film;
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    render::{Canvas, Gpu},
+};
+
+/// Of each channel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bits {
+    #[default]
+    Eight,
+    Sixteen,
+}
+
+/// sRGB RGBA with straight alpha, in rows from top to bottom. Of two bytes, the high one is first.
+pub struct Pixels {
+    pub size: UVec2,
+    pub bits: Bits,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Darkroom {
+    gpu: Gpu,
+    size: UVec2,
+    bits: Bits,
+    /// There are none where the canvas already holds the file's pixels.
+    passes: Option<Passes>,
+    /// What the last exposure left.
+    latest: Option<wgpu::Texture>,
+}
+
+struct Passes {
+    add: wgpu::RenderPipeline,
+    develop: wgpu::RenderPipeline,
+    black: wgpu::Texture,
+    /// Sub-frames are added from one to the other and back.
+    sums: Vec<wgpu::Texture>,
+    result: wgpu::Texture,
+    samples: usize,
+    exposed: usize,
+}
+
+/// A picture that is being copied from the GPU.
+pub struct Print {
+    gpu: Gpu,
+    size: UVec2,
+    bits: Bits,
+    buffer: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
+}
+
+impl Darkroom {
+    pub fn new(gpu: &Gpu, film: &Film, size: UVec2, has_alpha: bool) -> Self {
+        let is_plain = !has_alpha
+            && film.bits == Bits::Eight
+            && film.lens.supersample <= 1
+            && film.lens.sample_count() == 1;
+        let passes = (!is_plain).then(|| Passes::new(gpu, film, size));
+        Self { gpu: gpu.clone(), size, bits: film.bits, passes, latest: None }
+    }
+
+    /// Takes in a sub-frame.
+    pub fn expose(&mut self, canvas: &Canvas) {
+        let canvas = canvas.raw_view().texture().clone();
+        self.latest = Some(match &mut self.passes {
+            Some(passes) => passes.expose(&self.gpu, &canvas),
+            None => canvas,
+        });
+    }
+
+    /// Starts to read back a picture whose sub-frames are all in.
+    pub fn develop(&mut self) -> Result<Print> {
+        let texture = self.latest.take().expect("a picture has a sub-frame");
+        let (gpu, stride) = (self.gpu.clone(), stride(self.size, self.bits));
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let buffer = gpu.buffer(u64::from(stride) * u64::from(self.size.y), usage);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = gpu.encoder();
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        let submission = gpu.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
+        gpu.check()?;
+        Ok(Print { gpu, size: self.size, bits: self.bits, buffer, submission })
+    }
+}
+
+impl Passes {
+    fn new(gpu: &Gpu, film: &Film, size: UVec2) -> Self {
+        let (is_deep, samples) = (film.bits == Bits::Sixteen, film.lens.sample_count());
+        let constants = [
+            ("supersample", film.lens.supersample.max(1).into()),
+            ("samples", samples.into()),
+            ("sixteen_bits", u8::from(is_deep).into()),
+        ];
+        let module = gpu.module(&[include_str!("darkroom.wgsl")]);
+        let pipeline = |entry_point, format: TextureFormat| {
+            let options =
+                wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(entry_point),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: options.clone(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(entry_point),
+                    compilation_options: options,
+                    targets: &[Some(format.into())],
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let sum = TextureFormat::Rgba32Float;
+        let levels = if is_deep { TextureFormat::Rgba16Uint } else { TextureFormat::Rgba8Uint };
+        Self {
+            add: pipeline("add", sum),
+            develop: pipeline("develop", levels),
+            black: texture(gpu, UVec2::ONE, sum),
+            sums: (1..samples.min(3)).map(|_| texture(gpu, size, sum)).collect(),
+            result: texture(gpu, size, levels),
+            samples: samples as usize,
+            exposed: 0,
+        }
+    }
+
+    /// Returns the texture that it wrote to.
+    fn expose(&mut self, gpu: &Gpu, canvas: &wgpu::Texture) -> wgpu::Texture {
+        let index = self.exposed;
+        self.exposed = (index + 1) % self.samples;
+        let earlier = index.checked_sub(1).map_or(&self.black, |last| &self.sums[last % 2]);
+        let (pipeline, target) = match self.exposed {
+            0 => (&self.develop, &self.result),
+            _ => (&self.add, &self.sums[index % 2]),
+        };
+        let [canvas, earlier, view] =
+            [canvas, earlier, target].map(|texture| texture.create_view(&Default::default()));
+        let sources = [&canvas, &earlier].map(BindingResource::TextureView);
+        let mut encoder = gpu.encoder();
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })],
+            ..Default::default()
+        });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &gpu.bind_group(&pipeline.get_bind_group_layout(0), &sources), &[]);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        target.clone()
+    }
+}
+
+impl Print {
+    pub fn wait(&self) -> Result<()> {
+        self.gpu.wait(Some(self.submission.clone()))
+    }
+
+    /// Only after [`Self::wait`].
+    pub fn pixels(self) -> Result<Pixels> {
+        let Self { size, bits, buffer, .. } = self;
+        let mapped = buffer.get_mapped_range(..);
+        let mapped =
+            mapped.map_err(|error| Diagnostic::new(format!("cannot read a frame: {error}")))?;
+        let rows = mapped.chunks(stride(size, bits) as usize);
+        let rows: Vec<_> = rows.map(|row| &row[..row_bytes(size, bits) as usize]).collect();
+        Ok(Pixels { size, bits, bytes: rows.concat() })
+    }
+}
+
+fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT
+            | TextureUsages::TEXTURE_BINDING
+            | TextureUsages::COPY_SRC,
+        view_formats: &[],
+    })
+}
+
+fn row_bytes(size: UVec2, bits: Bits) -> u32 {
+    size.x * if bits == Bits::Sixteen { 8 } else { 4 }
+}
+
+fn stride(size: UVec2, bits: Bits) -> u32 {
+    row_bytes(size, bits).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}

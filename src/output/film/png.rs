@@ -1,0 +1,59 @@
+//! Pictures, and the names of numbered frames.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use png::{BitDepth, ColorType, Compression, Encoder, Filter, SrgbRenderingIntent};
+
+use super::{Bits, Pixels};
+use crate::{content::Image, diagnostic::Result, output};
+
+pub fn write_png(path: &Path, image: &Image) -> Result<()> {
+    output::write(path, |file| Pixels::from(image.clone()).write_png(file))
+}
+
+impl From<Image> for Pixels {
+    fn from(Image { size, pixels }: Image) -> Self {
+        Self { size, bits: Bits::Eight, bytes: pixels }
+    }
+}
+
+impl Pixels {
+    pub fn write_png(&self, file: &mut dyn Write) -> io::Result<()> {
+        let mut encoder = Encoder::new(file, self.size.x, self.size.y);
+        encoder.set_color(ColorType::Rgba);
+        encoder.set_depth(if self.bits == Bits::Eight {
+            BitDepth::Eight
+        } else {
+            BitDepth::Sixteen
+        });
+        encoder.set_source_srgb(SrgbRenderingIntent::RelativeColorimetric);
+        encoder.set_compression(Compression::Fast);
+        encoder.set_filter(Filter::Up);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.bytes)?;
+        Ok(writer.finish()?)
+    }
+}
+
+/// A file name with a place for a number, as in `frames/%04d.png`.
+pub struct Sequence {
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Sequence {
+    pub fn parse(path: &Path) -> Option<Self> {
+        let (before, rest) = path.to_str()?.rsplit_once('%')?;
+        let (width, after) = rest.split_once('d')?;
+        let digits = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
+        Some(Self { before: before.into(), digits, after: after.into() })
+    }
+
+    pub fn path(&self, frame: u64) -> PathBuf {
+        format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits).into()
+    }
+}
