@@ -18,6 +18,7 @@ pub mod book;
 
 pub mod script;
 
+pub mod forest;
 pub mod frame;
 
 pub mod render;

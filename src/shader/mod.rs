@@ -35,18 +35,22 @@ use writer::Writer;
 /// The WGSL that goes before a snippet.
 pub const CONTRACT: &str = include_str!("contract.wgsl");
 pub const MAX_PICTURES: usize = 4;
+/// A bend's pictures are in group 0, from this binding on.
+const FIRST_BEND_PICTURE: usize = 9;
 
 /// naga recurses over expressions, and over declarations that use each other.
 pub const STACK_BYTES: usize = 32 << 20;
 
-/// Every name that the user declared starts with `user_` in the snippets.
+/// Every name that the user declared starts with `user_` in the snippets, or for a bend with
+/// `effect_world_`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shader {
     /// As the user would say it: `curl.wgsl`, `builtin:paper`.
     pub name: String,
     /// The members of `Params`, then the pictures. A key is a place in this list.
     pub params: Vec<Param>,
-    /// Defines `fn effect_deform(v: Vertex, at: u32) -> vec3f`.
+    /// Defines `fn effect_deform(v: Vertex, at: u32) -> vec3f`, or for a world
+    /// `fn effect_bend(position: vec3f, at: u32) -> vec3f`.
     pub deform: Arc<str>,
     /// Defines `fn effect_surface(s: Surface, at: u32) -> Surface`.
     pub surface: Option<Arc<str>>,
@@ -65,11 +69,20 @@ pub struct PictureParam {
 
 impl Shader {
     pub fn load(path: &Path, files: &Files) -> Result<Self> {
+        Self::load_as(Stage::Deform, path, files)
+    }
+
+    /// A world's shader, which has `bend` in place of `deform`.
+    pub fn load_bend(path: &Path, files: &Files) -> Result<Self> {
+        Self::load_as(Stage::Bend, path, files)
+    }
+
+    fn load_as(stage: Stage, path: &Path, files: &Files) -> Result<Self> {
         let failed =
             |cause: &str| Diagnostic::new(format!("cannot compile {}: {cause}", path.display()));
         thread::scope(|scope| {
             let builder = thread::Builder::new().name("shader".into()).stack_size(STACK_BYTES);
-            let compiler = builder.spawn_scoped(scope, || Self::compile(path, files));
+            let compiler = builder.spawn_scoped(scope, || Self::compile(stage, path, files));
             let compiler = compiler.map_err(|error| failed(&error.to_string()))?;
             compiler.join().unwrap_or_else(|_| Err(failed("the WGSL compiler crashed on it")))
         })
@@ -121,7 +134,7 @@ impl Shader {
         &self.pictures
     }
 
-    fn compile(path: &Path, files: &Files) -> Result<Self> {
+    fn compile(stage: Stage, path: &Path, files: &Files) -> Result<Self> {
         let program = &mut Program::load(path, files)?;
         let mut roots = program.own_items();
         roots.iter().try_for_each(stage::check_declaration)?;
@@ -132,9 +145,13 @@ impl Shader {
         {
             params.add_struct(program, &item)?;
         }
-        let deform = Effect::find(Stage::Deform, program, &mut params)?;
-        let mut effects = vec![deform.ok_or_else(|| Stage::Deform.missing(program))?];
+        let deform = Effect::find(stage, program, &mut params)?;
+        let mut effects = vec![deform.ok_or_else(|| stage.missing(program))?];
         effects.extend(Effect::find(Stage::Surface, program, &mut params)?);
+        if let (Stage::Bend, Some(surface)) = (stage, effects.get(1)) {
+            let advice = "move this to the shader of the ground, or of an object";
+            return Err(surface.function.error("a world has no surface", advice));
+        }
         params.check_sources()?;
 
         // In this order, an edit to `surface` cannot renumber the pictures of `deform`.

@@ -15,6 +15,7 @@ const MAX_INLINED_TOKENS: usize = 1_000_000;
 pub enum Stage {
     Deform,
     Surface,
+    Bend,
 }
 
 impl Stage {
@@ -22,6 +23,7 @@ impl Stage {
         match self {
             Self::Deform => "deform",
             Self::Surface => "surface",
+            Self::Bend => "bend",
         }
     }
 
@@ -30,6 +32,7 @@ impl Stage {
         match self {
             Self::Deform => ["v", "Vertex", "vec3f"],
             Self::Surface => ["s", "Surface", "Surface"],
+            Self::Bend => ["position", "vec3f", "vec3f"],
         }
     }
 
@@ -40,6 +43,9 @@ impl Stage {
                 "@compute @workgroup_size(1) fn effect_pass() { effect_deform(Vertex(), 0u); }"
             }
             Self::Surface => "@fragment fn effect_pixel() { effect_surface(Surface(), 0u); }",
+            Self::Bend => {
+                "@compute @workgroup_size(1) fn effect_pass() { effect_bend(vec3f(), 0u); }"
+            }
         }
     }
 
@@ -58,7 +64,15 @@ impl Stage {
         let error = Diagnostic::new(format!("this shader has no `{}`", self.name()));
         let names = program.root.declared_names();
         let near = nearest(self.name(), names);
-        match program.own_items().iter().find(|item| Some(item.name()) == near) {
+        let (other, advice) = match self {
+            Self::Bend => (Self::Deform, "this shapes an object; a world needs `bend`"),
+            _ => (Self::Bend, "this bends a world; name the shader under [world]"),
+        };
+        let items = program.own_items();
+        if let Some(item) = items.iter().find(|item| item.name() == other.name()) {
+            return item.error(error.message, advice);
+        }
+        match items.iter().find(|item| Some(item.name()) == near) {
             Some(item) => item.error(error.message, &format!("did you mean `{}`?", self.name())),
             None => error.help(format!("add {}", self.signature())).at(&tokens.text.span(0..0)),
         }

@@ -4,6 +4,7 @@
 use std::{ops::Range, rc::Rc};
 
 use super::{
+    FIRST_BEND_PICTURE,
     effect::Effect,
     file::File,
     link::{Linked, Piece, Use},
@@ -16,6 +17,8 @@ use crate::diagnostic::Span;
 
 /// Starts every name of the user's. An imported name has its file's number next: `user_1_hash`.
 pub const USER: &str = "user_";
+/// Takes its place outside the functions of a bend, which is compiled together with other shaders.
+const WORLD: &str = "effect_world_";
 const LOOP_GUARD: &str = "effect_rounds++; if effect_overran() { break; }\n";
 
 pub struct Writer<'a> {
@@ -47,7 +50,10 @@ impl<'a> Writer<'a> {
 
     pub fn declaration(&mut self, linked: &Linked) {
         if let Some(binding) = self.pictures.iter().position(|item| *item == linked.item) {
-            self.text += &format!("@group(2) @binding({binding})");
+            self.text += &match self.stage {
+                Stage::Bend => format!("@group(0) @binding({})", FIRST_BEND_PICTURE + binding),
+                _ => format!("@group(2) @binding({binding})"),
+            };
         }
         self.pieces(&linked.item, &linked.pieces);
     }
@@ -143,9 +149,10 @@ impl<'a> Writer<'a> {
     }
 
     fn name(&mut self, item: &Item) -> String {
+        let prefix = if self.stage == Stage::Bend { WORLD } else { USER };
         match self.number(&item.file) {
-            0 => format!("{USER}{}", item.name()),
-            number => format!("{USER}{number}_{}", item.name()),
+            0 => format!("{prefix}{}", item.name()),
+            number => format!("{prefix}{number}_{}", item.name()),
         }
     }
 
