@@ -16,8 +16,6 @@ use crate::{
     runtime::{Runtime, STEP},
 };
 
-/// Where a scene gives no `grid`, as one that follows the screen would change from frame to frame.
-pub const CELLS: u32 = 64;
 const MAX_SECONDS: f64 = 600.0;
 const MAX_BYTES: usize = 1 << 30;
 const LEAST_BYTES_PER_VERTEX: usize = 144;
@@ -83,13 +81,13 @@ pub fn bake(
     if baker.tracks.is_empty() { Err(last.nothing()) } else { Ok(baker.tracks) }
 }
 
+/// A grid that followed the screen would change from frame to frame.
 fn hold_grids(runtime: &mut Runtime) {
     let project = runtime.playback.project.clone();
     for object in &project.objects {
-        if let Ok(slot) = project.catalog.resolve_live(&format!("{}.grid", object.name))
-            && *project.written_values().get(slot) == Value::Unset
-        {
-            runtime.tweak(slot, Some(Value::vector([CELLS.into(); 2])));
+        if let Ok(slot) = project.catalog.resolve_live(&format!("{}.grid", object.name)) {
+            let cells = snapshot::grid(&project, object).as_dvec2();
+            runtime.tweak(slot, Some(Value::vector(cells.to_array())));
         }
     }
 }

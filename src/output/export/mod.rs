@@ -4,6 +4,7 @@ mod bake;
 mod gltf;
 mod morph;
 mod obj;
+mod shader;
 mod snapshot;
 mod track;
 mod vat;
@@ -20,6 +21,7 @@ use crate::{
     frame::Stage,
     runtime::{Gesture, Runtime},
 };
+use shader::Language;
 use snapshot::Snapshot;
 
 const DEFAULT_TOLERANCE: f32 = 0.5;
@@ -29,9 +31,15 @@ const DEFAULT_VAT_FPS: f64 = 60.0;
 enum Format {
     Obj,
     Glb,
+    Shader(Language),
 }
 
-const FORMATS: [(&str, Format); 2] = [("obj", Format::Obj), ("glb", Format::Glb)];
+const FORMATS: [(&str, Format); 4] = [
+    ("obj", Format::Obj),
+    ("glb", Format::Glb),
+    ("hlsl", Format::Shader(Language::Hlsl)),
+    ("glsl", Format::Shader(Language::Glsl)),
+];
 
 /// What `export` is asked for. `docs/commands.md` has each field as a flag.
 #[derive(Clone, Debug, Default)]
@@ -65,6 +73,7 @@ impl Export {
         let length = self.duration.or(self.time.map(|_| 0.0));
         let files = match format_of(&self.path, &FORMATS)? {
             Format::Obj => return self.write_obj(runtime, watcher),
+            Format::Shader(language) => shader::files(self, language, runtime)?,
             Format::Glb => {
                 let take = Take::start_or_turn(runtime, self.gesture.as_ref(), length);
                 let tracks = bake::bake(self, runtime, &take, watcher)?;

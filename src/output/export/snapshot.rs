@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
 use crate::{
     diagnostic::{Diagnostic, Result},
     frame::{Instance, Piece, Stage},
     render::Point,
     runtime::{Body, Object, Project, Runtime},
+    scene::{self, Keys},
 };
+
+const DEFAULT_CELLS: u32 = 64;
+const MAX_CELLS: u32 = 1024;
 
 pub struct Snapshot {
     pub time: f64,
@@ -97,6 +101,19 @@ pub fn select(stage: &mut Stage, project: &Project, only: Option<&str>) {
             && only.is_none_or(|it| is_within(it, &object.name) || is_within(&object.name, it))
     };
     stage.pieces.retain(|piece| project.object(piece.owner.section).is_some_and(is_wanted));
+}
+
+/// The cells of an object's sheets or leaves, in a file that has no screen to go by.
+pub fn grid(project: &Project, object: &Object) -> UVec2 {
+    let values = project.written_values();
+    let written = match object.body {
+        Body::Sheets { .. } => scene::Sheet::read(&values, object.section, None).grid,
+        Body::Book(_) => scene::Book::read(&values, object.section, None).grid,
+        _ => None,
+    };
+    written.map_or(UVec2::splat(DEFAULT_CELLS), |cells| {
+        cells.clamp(UVec2::ONE, UVec2::splat(MAX_CELLS))
+    })
 }
 
 /// Whether `address` is `outer`, or that of a part of it.
