@@ -4,20 +4,17 @@ mod contact;
 mod darkroom;
 mod lens;
 mod png;
+mod sequence;
 mod video;
 
-use std::{
-    ops::Range,
-    path::PathBuf,
-    sync::{Mutex, mpsc},
-    thread,
-};
+use std::{ops::Range, path::PathBuf, sync::mpsc, thread};
 
 use glam::UVec2;
 
 pub use darkroom::{Bits, Pixels};
 pub use lens::Lens;
-pub use png::{Sequence, write_png};
+pub use png::write_png;
+pub use sequence::png_writers;
 pub use video::{Codec, Video};
 
 use super::{
@@ -30,10 +27,9 @@ use crate::{
     runtime::{Gesture, Runtime, View},
 };
 use darkroom::{Darkroom, Print};
+use sequence::Sequence;
 
 const DEFAULT_FPS: f64 = 30.0;
-/// Each holds a frame, and more would only wait for the disk.
-const MAX_PNG_WRITERS: usize = 8;
 
 const FORMATS: [(&str, Option<Codec>); 5] = [
     ("png", None),
@@ -201,7 +197,7 @@ impl Film {
         shots: mpsc::Receiver<Shot>,
     ) -> Result<Option<Draft>> {
         if let Kind::Sequence(sequence) = kind {
-            return write_sequence(sequence, shots).map(|()| None);
+            return sequence.write(shots).map(|()| None);
         }
         let mut pictures = shots.into_iter().map(|(_, print)| print.pixels());
         if let Some(mut video) = video {
@@ -214,23 +210,4 @@ impl Film {
         };
         picture.map(|it| Draft::new(&self.path, |file| it.write_png(file))).transpose()
     }
-}
-
-fn write_sequence(sequence: &Sequence, shots: mpsc::Receiver<Shot>) -> Result<()> {
-    // A writer that fails takes the queue away, which stops the others and the drawing.
-    let shots = Mutex::new(Some(shots));
-    let queue = || shots.lock().expect("a writer does not panic");
-    let write = || {
-        let mut shots = std::iter::from_fn(|| queue().as_ref()?.recv().ok());
-        let written = shots.try_for_each(|(number, print)| {
-            let pixels = print.pixels()?;
-            super::write(&sequence.path(number), |file| pixels.write_png(file))
-        });
-        written.inspect_err(|_| *queue() = None)
-    };
-    let count = thread::available_parallelism().map_or(1, usize::from).min(MAX_PNG_WRITERS);
-    thread::scope(|scope| {
-        let writers: Vec<_> = (0..count).map(|_| scope.spawn(write)).collect();
-        writers.into_iter().try_for_each(|it| it.join().expect("a writer does not panic"))
-    })
 }

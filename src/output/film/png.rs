@@ -1,8 +1,8 @@
-//! Pictures, and the names of numbered frames.
+//! Pictures as PNG, tagged as sRGB.
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use png::{BitDepth, ColorType, Compression, Encoder, Filter, SrgbRenderingIntent};
@@ -35,25 +35,5 @@ impl Pixels {
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&self.bytes)?;
         Ok(writer.finish()?)
-    }
-}
-
-/// A file name with a place for a number, as in `frames/%04d.png`.
-pub struct Sequence {
-    before: String,
-    digits: usize,
-    after: String,
-}
-
-impl Sequence {
-    pub fn parse(path: &Path) -> Option<Self> {
-        let (before, rest) = path.to_str()?.rsplit_once('%')?;
-        let (width, after) = rest.split_once('d')?;
-        let digits = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
-        Some(Self { before: before.into(), digits, after: after.into() })
-    }
-
-    pub fn path(&self, frame: u64) -> PathBuf {
-        format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits).into()
     }
 }

@@ -120,7 +120,26 @@ fn write_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {
     hlsl::Writer::new(&mut text, &options, &Default::default())
         .write(module, info, None)
         .map_err(untranslatable)?;
-    Ok(text)
+    Ok(with_plain_tables(&text))
+}
+
+/// naga fills a constant array by calling a function with an argument for each item, which is long
+/// and which glslang takes for recursion.
+fn with_plain_tables(hlsl: &str) -> String {
+    let plain = |line: &str| {
+        let (declaration, call) = line.strip_suffix(");")?.split_once("= Constructarray")?;
+        let items = call.split_once('(').filter(|_| line.starts_with("static "))?.1;
+        Some(format!("{declaration}= {{ {items} }};"))
+    };
+    let lines: Vec<_> = hlsl.lines().map(|line| plain(line).unwrap_or(line.into())).collect();
+    let text = lines.join("\n");
+    let is_idle = |paragraph: &str| {
+        let helper = paragraph
+            .strip_prefix("typedef ")
+            .and_then(|it| it.split_once(" ret_")?.1.split_once('['));
+        helper.is_some_and(|(name, _)| text.matches(&format!("{name}(")).count() == 1)
+    };
+    text.split_inclusive("\n\n").filter(|paragraph| !is_idle(paragraph)).collect()
 }
 
 fn write_glsl(module: &Module, info: &ModuleInfo) -> Result<String> {
