@@ -5,7 +5,10 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::State;
-use crate::{curve::Curve, param::Layer};
+use crate::{
+    curve::Curve,
+    param::{Layer, Value},
+};
 
 /// The moment in which a rule or a handler runs, and what it asked for.
 pub struct Call<'a> {
@@ -111,6 +114,11 @@ pub enum Event {
         uv: Vec2,
     },
     Key(String),
+    /// From another program, over OSC.
+    Message {
+        address: String,
+        arguments: Vec<Value>,
+    },
     /// Sent once a second while nobody touches anything.
     Idle {
         seconds: f64,

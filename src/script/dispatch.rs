@@ -66,6 +66,10 @@ impl Script {
                 (Rule::Click, vec![Handle::of(section), whole(page), pair(uv)])
             }
             Event::Key(ref key) => (Rule::Key, vec![key.into()]),
+            Event::Message { ref address, ref arguments } => {
+                let arguments = arguments.iter().map(convert::from_value).collect();
+                (Rule::Message, vec![address.into(), Dynamic::from_array(arguments)])
+            }
             Event::Idle { seconds } => (Rule::Idle, vec![seconds.into()]),
         };
         let consumed =

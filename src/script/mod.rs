@@ -127,6 +127,10 @@ impl Script {
         self.rules.find(Rule::Drag, state).is_some()
     }
 
+    pub fn handles_messages(&self, state: &State) -> bool {
+        self.rules.find(Rule::Message, state).is_some()
+    }
+
     /// Whether [`Event::Idle`] is worth waking for.
     pub fn handles_idle(&self, state: &State) -> bool {
         self.rules.find(Rule::Idle, state).is_some()

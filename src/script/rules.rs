@@ -19,6 +19,7 @@ pub enum Rule {
     Press,
     Click,
     Key,
+    Message,
     Idle,
 }
 
@@ -31,7 +32,7 @@ pub struct Description {
 
 /// In the order of [`Rule`].
 #[rustfmt::skip]
-pub static RULES: [Description; 10] = [
+pub static RULES: [Description; 11] = [
     Description { rule: Rule::Release, name: "release", params: &["drag"],
         doc: "A visitor lets go. Return true to finish the turn, false to let the page fall back." },
     Description { rule: Rule::CanTurn, name: "can_turn", params: &["book", "from", "to"],
@@ -50,6 +51,8 @@ pub static RULES: [Description; 10] = [
         doc: "A click on a page, or on a sheet's instance. Return true to keep it from turning the page." },
     Description { rule: Rule::Key, name: "on_key", params: &["key"],
         doc: "A key is pressed. Return true to keep it from its usual job." },
+    Description { rule: Rule::Message, name: "on_message", params: &["address", "arguments"],
+        doc: "An OSC message comes in, with an array of its arguments." },
     Description { rule: Rule::Idle, name: "on_idle", params: &["seconds"],
         doc: "Runs once a second while nobody touches anything." },
 ];
