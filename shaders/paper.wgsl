@@ -5,7 +5,8 @@ struct Params {
     progress: f32,
     /// Which corner lifts first: the bottom (below 0) or the top. @range(-0.8, 0.8) @grab @crowd(0)
     tilt: f32,
-    /// How far the edge runs ahead: 0 is a board, 8 a tight roll. @range(-1, 12) @default(2) @grab
+    /// How far the edge runs ahead: 0 is a board, 8 a tight roll.
+    /// @range(-1, 12) @default(2) @grab @crowd(0.5)
     lead: f32,
 }
 

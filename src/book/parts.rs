@@ -2,6 +2,8 @@
 
 use glam::{Affine3A, Vec2};
 
+use crate::geometry::smoothstep;
+
 /// How a leaf lies on one stack: where it leaves the spine, and how its hinge bends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rest {
@@ -45,6 +47,7 @@ pub struct LeafShape {
     pub near: Rest,
     pub far: Rest,
     /// Distances from the middle of a thick leaf: both alike for a face, and apart for an edge.
+    /// A flexible leaf has no thickness: see [`Self::pressed`].
     pub offsets: Vec2,
     /// The height of the higher stack, which a shader cannot push it into.
     pub floor: f32,
@@ -73,6 +76,22 @@ pub struct Part {
     pub mirrored: bool,
     /// Whether its +y side, and its other side, lie against other leaves or the table.
     pub covered: [bool; 2],
+}
+
+impl LeafShape {
+    /// In radians.
+    const FULL_PRESS: f32 = 0.5;
+
+    /// With its free edge bent down toward the far stack, `share` of the way that a hand can. The
+    /// hinge stands up as a leaf lands, so without this a corner could not be brought in low.
+    pub fn pressed(self, share: f32) -> Self {
+        let angle = Self::FULL_PRESS * share * smoothstep(0.55, 0.8, self.progress);
+        if self.form == Form::Flexible {
+            Self { offsets: Vec2::new(angle, 0.0), ..self }
+        } else {
+            self
+        }
+    }
 }
 
 impl Part {

@@ -48,13 +48,17 @@ pub fn riffle(
             if run == (from..to) { seconds - board_time * boards as f64 } else { board_time };
         let uniform = run.clone().all(|leaf| leaves.stiffness(leaf) == leaves.stiffness(run.start));
         let stiffness = if uniform { leaves.stiffness(run.start) } else { Stiffness::Soft };
-        let duration = if run.len() == 1 { time } else { turn_time.min(0.7 * time) };
+        let duration = if run.len() == 1 {
+            time
+        } else {
+            turn_time.min((0.4 * time).max(0.8 * time - 0.04 * run.len() as f64))
+        };
         let window = time - duration;
-        let count = run.len().min(2 + (window * FLIGHTS_PER_SECOND) as usize).min(MAX_FLIGHTS);
+        let count = run.len().min(3 + (window * FLIGHTS_PER_SECOND) as usize).min(MAX_FLIGHTS);
         flights.extend((0..count).map(|flight| {
             let place = if over { flight } else { count - 1 - flight };
             let [first, end] =
-                [place, place + 1].map(|place| run.start + place * run.len() / count);
+                [place, place + 1].map(|place| run.start + leaves_before(place, count, run.len()));
             let share = flight as f64 / (count - 1).max(1) as f64;
             let delay = delay + window * easing.map_or(share, |easing| reached_at(easing, share));
             Planned { leaves: first..end, stiffness, delay, duration }
@@ -62,6 +66,15 @@ pub fn riffle(
         delay += time;
     }
     flights
+}
+
+/// The first and the last leaf fly alone, so that a stack starts and ends as a single leaf.
+fn leaves_before(flight: usize, flights: usize, leaves: usize) -> usize {
+    match flight {
+        0 => 0,
+        _ if flight == flights => leaves,
+        _ => 1 + (flight - 1) * (leaves - 2) / (flights - 2).max(1),
+    }
 }
 
 /// When an easing has covered this share of the way.

@@ -4,6 +4,7 @@
 //! own place on it, and a hinge that takes it from there to its height in either stack.
 
 use std::{
+    cmp::Ordering,
     f32::consts::{FRAC_PI_2, PI},
     ops::Range,
 };
@@ -90,8 +91,6 @@ struct Stacks<'a> {
     hinge: f32,
     /// 0 while shut at the front, a quarter turn while open, a half while shut at the back.
     spine_angle: f32,
-    /// The leaves hidden in bundles that have passed to the left, so that neither stack jumps.
-    passed: f32,
     book_from_paper: Affine3A,
 }
 
@@ -110,9 +109,25 @@ impl<'a> Stacks<'a> {
             thickness,
             hinge: (MIN_HINGE * build.size.x).max(3.2 * thickness),
             spine_angle: PI * over,
-            passed: airborne.iter().map(|it| (it.leaves.len() - 1) as f32 * it.progress).sum(),
             book_from_paper: Affine3A::from_translation(shift),
         }
+    }
+
+    /// Where the leaf is, as a fraction, that has `ahead` of the flights before it: the top of the left
+    /// stack for -1, and of the right for all. The leaves hidden in a bundle leave one stack as it lifts
+    /// off and join the other as it lands, so that neither stack jumps.
+    fn place(&self, ahead: isize) -> f32 {
+        let hidden = self.airborne.iter().zip(0..).map(|(flying, index): (_, isize)| {
+            let [lifted, landed] =
+                [0.0, 0.97].map(|from| smoothstep(from, from + 0.03, flying.progress));
+            let passed = match index.cmp(&ahead) {
+                Ordering::Less => lifted,
+                Ordering::Equal => landed + (lifted - landed) * flying.progress,
+                Ordering::Greater => landed,
+            };
+            (flying.leaves.len() - 1) as f32 * passed
+        });
+        self.turned as f32 + ahead as f32 + hidden.sum::<f32>()
     }
 
     /// How far from the front of the paper the front of `leaf` is.
@@ -203,7 +218,7 @@ impl<'a> Stacks<'a> {
         if stiffness == Stiffness::Board {
             return self.board(leaves.start, progress);
         }
-        let place = (self.turned + index) as f32 + self.passed;
+        let place = self.place(index as isize);
         let depth = self.middle(place);
         let mut part = self.lying(leaves, depth, mirrored);
         part.covered = [false; 2];
@@ -263,9 +278,8 @@ impl<'a> Stacks<'a> {
         }
         let (top, bottom) =
             if left { (inner.end - 1, inner.start) } else { (inner.start, inner.end - 1) };
-        let between = if left { -1.0 } else { self.airborne.len() as f32 };
-        let place = (self.turned as f32 + self.passed + between)
-            .clamp(paper.start as f32, (paper.end - 1) as f32);
+        let ahead = if left { -1 } else { self.airborne.len() as isize };
+        let place = self.place(ahead).clamp(paper.start as f32, (paper.end - 1) as f32);
         let mut top_leaf = self.lying(top..top + 1, self.middle(place), left);
         top_leaf.covered[0] = top != if left { all.end - 1 } else { all.start };
         let is_hard = self.build.leaves.stiffness(top) == Stiffness::Hard;

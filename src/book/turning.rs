@@ -8,7 +8,7 @@ use crate::{curve::Curve, geometry::smoothstep};
 /// The most leaves that single turns keep in the air. Further ones wait.
 const MAX_AIRBORNE: f64 = 24.0;
 /// Seconds in which a leaf gives up its own pose for that of the crowd.
-const CROWD_TIME: f32 = 0.1;
+const CROWD_TIME: f32 = 0.2;
 
 /// One leaf on its way, or in a riffle several that fly as one.
 #[derive(Clone, Debug, PartialEq)]

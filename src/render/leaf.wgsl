@@ -12,6 +12,8 @@ struct Hinge {
     far: Rest,
     // From 0, lying as `near`, to 1, lying as `far`.
     turn: f32,
+    // How much further a hand bends its end.
+    press: f32,
 }
 
 fn resting_angle(rest: Rest, s: vec4f) -> vec4f {
@@ -20,7 +22,7 @@ fn resting_angle(rest: Rest, s: vec4f) -> vec4f {
 }
 
 fn hinge_angle(hinge: Hinge, s: vec4f) -> vec4f {
-    return mix(resting_angle(hinge.near, s), PI - resting_angle(hinge.far, s), hinge.turn);
+    return mix(resting_angle(hinge.near, s), PI - resting_angle(hinge.far, s), hinge.turn) + hinge.press * s * s;
 }
 
 // The point at s, from 0 to 1, along a hinge of unit length.
@@ -47,21 +49,32 @@ fn beyond_hinge(piece: Piece, rest: vec3f) -> f32 {
 }
 
 // `carried` is where the point is from the hinge's end, with x the way that the hinge points.
+fn carry(piece: Piece, hinge: Hinge, rest: vec3f, carried: vec3f) -> vec3f {
+    let s = select(1.0, min(rest.x / piece.hinge, 1.0), piece.hinge > 0.0);
+    // A thick leaf thins toward the spine, where leaves lie closer together.
+    let offset = select(mix(piece.offsets.x, piece.offsets.y, rest.y) * s * s, 0.0, piece.form == FLEXIBLE);
+    let bent = hinge.near.root + piece.hinge * along_hinge(hinge, s);
+    let placed = vec3f(bent, rest.z) + turned(carried + vec3f(0.0, offset, 0.0), hinge_angle(hinge, vec4f(s)).x);
+    let lowest = select(placed.y, min(bent.y, piece.floor), piece.form == FLEXIBLE && hinge.press == 0.0);
+    return vec3f(placed.x, max(placed.y, lowest), placed.z);
+}
+
 fn bind(piece: Piece, rest: vec3f, turn: f32, carried: vec3f) -> vec3f {
-    var hinge = Hinge(piece.near, piece.far, turn);
+    var hinge = Hinge(piece.near, piece.far, turn, 0.0);
     if piece.form == BLOCK {
         hinge.near.root = mix(piece.near.root, piece.far.root, rest.y);
         hinge.near.rise = mix(piece.near.rise, piece.far.rise, rest.y);
         hinge.near.arch = mix(piece.near.arch, piece.far.arch, rest.y);
     }
-    let s = select(1.0, min(rest.x / piece.hinge, 1.0), piece.hinge > 0.0);
-    let bent = hinge.near.root + piece.hinge * along_hinge(hinge, s);
-    // A thick leaf thins toward the spine, where leaves lie closer together.
-    let offset = mix(piece.offsets.x, piece.offsets.y, rest.y) * s * s;
-    let angle = hinge_angle(hinge, vec4f(s)).x;
-    let placed = vec3f(bent, rest.z) + turned(carried + vec3f(0.0, offset, 0.0), angle);
-    let lowest = select(placed.y, min(bent.y, piece.floor), piece.form == FLEXIBLE);
-    return vec3f(placed.x, max(placed.y, lowest), placed.z);
+    let free = carry(piece, hinge, rest, carried);
+    // A flexible leaf has no thickness, and its first offset is how far it is pressed.
+    if piece.form != FLEXIBLE || piece.offsets.x == 0.0 {
+        return free;
+    }
+    let far_stack = piece.far.root.y + piece.hinge * along_hinge(Hinge(piece.near, piece.far, 1.0, 0.0), 1.0).y;
+    hinge.press = piece.offsets.x;
+    let pressed = carry(piece, hinge, rest, carried);
+    return vec3f(pressed.x, max(pressed.y, min(free.y, far_stack)), pressed.z);
 }
 
 // The gutter sees little light. And a leaf in the air, with no paper under it to send light back

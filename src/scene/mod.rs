@@ -22,6 +22,7 @@ use crate::{
 };
 
 const FORMAT: f64 = 1.0;
+pub const MAX_GRID: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableKind {
@@ -201,6 +202,22 @@ impl Scene {
         self.tables.iter().any(|table| tweak.address.starts_with(&format!("{}.", table.name)))
     }
 
+    /// Any other table is checked as a key, so that a misspelt one is found even if it is empty.
+    fn is_known_table(&self, entry: &Entry) -> bool {
+        let (inner, name) =
+            (format!("{}.", entry.address), entry.address.rsplit('.').next().unwrap_or_default());
+        let next = self.latest.get(&entry.address).and_then(|index| self.entries.get(index + 1));
+        let depth = entry.address.matches('.').count();
+        let is_object = TableKind::ALL
+            .iter()
+            .any(|(kind, it)| it.has_names() && entry.address.starts_with(kind));
+        entry.value == Value::Unset
+            && (depth <= usize::from(is_object)
+                || ["params", "leaf"].contains(&name)
+                || name.parse::<u32>().is_ok()
+                || next.is_some_and(|next| next.address.starts_with(&inner)))
+    }
+
     /// On the screen, x and y are enough for a position.
     fn complete_screen_positions(&mut self) {
         for index in 0..self.entries.len() {
@@ -248,7 +265,7 @@ impl Scene {
     pub fn written(&self, catalog: &Catalog, wanted: impl Fn(&str) -> bool) -> Result<Written> {
         let mut written = Written::default();
         let is_value = |entry: &&Entry| {
-            entry.value != Value::Unset && !["format", "script"].contains(&entry.address.as_str())
+            !["format", "script"].contains(&entry.address.as_str()) && !self.is_known_table(entry)
         };
         for entry in self.entries.iter().filter(is_value).filter(|entry| wanted(&entry.address)) {
             let slot = catalog.resolve_settable(&entry.address);
@@ -257,10 +274,27 @@ impl Scene {
                 Origin::File => &mut written.file,
                 _ => &mut written.command_line,
             };
-            layer.insert(slot, entry.accept(&catalog.param(slot).kind)?);
+            let (param, value) = (catalog.param(slot), entry.accept(&catalog.param(slot).kind)?);
+            check_extent(&param.name, &value).map_err(|error| error.at(&entry.value_span))?;
+            layer.insert(slot, value);
         }
         Ok(written)
     }
+}
+
+fn check_extent(key: &str, value: &Value) -> Result<()> {
+    let expected = match key {
+        "size" if value.numbers().any(|side| side <= 0.0) => "sizes above 0".into(),
+        "grid"
+            if !value
+                .numbers()
+                .all(|cells| cells.fract() == 0.0 && (1.0..=MAX_GRID.into()).contains(&cells)) =>
+        {
+            format!("whole numbers from 1 to {MAX_GRID}")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(format!("expected {expected}, found {value}")))
 }
 
 fn check_format(entry: &Entry) -> Result<()> {

@@ -1,5 +1,13 @@
 //! The whole product, through the runtime and through the binary.
 
+mod desktop;
 mod support;
 
+mod commands;
+mod drawing;
+mod hand;
 mod layers;
+mod paper;
+mod reloading;
+mod time;
+mod window;

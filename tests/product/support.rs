@@ -5,7 +5,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::{Command, Output},
+    process::{Child, Command, Output},
     sync::{Arc, LazyLock},
     time::{Duration, Instant},
 };
@@ -120,6 +120,16 @@ impl Folder {
     pub fn picture(&self, name: &str) -> Image {
         let image = image::open(self.path(name)).unwrap().into_rgba8();
         Image { size: image.dimensions().into(), pixels: image.into_raw() }
+    }
+}
+
+/// A process that does not outlive its test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

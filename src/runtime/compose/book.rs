@@ -11,6 +11,7 @@ use crate::{
     geometry::Bounds,
     param::{Param, Role, Value, Values},
     runtime::{
+        hand::{PRESS, PRESS_PARAM},
         moment::Moment,
         project::{Object, Source, Volume},
     },
@@ -210,7 +211,10 @@ impl Composer<'_> {
                 ),
             )
         };
-        object.params().filter(|(_, param)| !param.is_derived()).map(value_of).collect()
+        let press = flight
+            .and_then(|flight| flight.swing.posed(&PRESS_PARAM.name, &PRESS_PARAM.default, time));
+        let own = object.params().filter(|(_, param)| !param.is_derived()).map(value_of);
+        own.chain(press.map(|press| (PRESS, press))).collect()
     }
 
     fn leaf_piece(
@@ -222,8 +226,10 @@ impl Composer<'_> {
     ) -> Piece {
         let object = now.object;
         let index = part.leaf.map_or(0, |leaf| leaf as u32 + 1);
-        let mut piece =
-            self.piece(object, part.leaf.map(|_| index), Shape::Leaf(part.shape), &now.book.finish);
+        let press =
+            own.iter().rfind(|(key, _)| *key == PRESS).and_then(|(_, press)| press.number());
+        let shape = Shape::Leaf(part.shape.pressed(press.unwrap_or_default() as f32));
+        let mut piece = self.piece(object, part.leaf.map(|_| index), shape, &now.book.finish);
         piece
             .instances
             .push(Instance { world_from_object: now.world_from_book * part.book_from_part, index });
@@ -242,7 +248,7 @@ impl Composer<'_> {
                 object.progress_key().map(|key| (key, Value::Number((*progress).into())));
             let values =
                 own.iter().chain(&rates).chain(&progress).map(|(key, value)| (*key, value));
-            records.push(index, values, &mut piece.words);
+            records.push(index, values.filter(|(key, _)| *key != PRESS), &mut piece.words);
         }
         piece
     }

@@ -26,7 +26,6 @@ use crate::{
 };
 
 const MAX_CELLS: u32 = 128;
-const MAX_GRID: u32 = 1024;
 /// Fibres for each metre, across and down.
 const GRAIN: Vec2 = Vec2::new(260.0, 170.0);
 
@@ -159,7 +158,9 @@ impl<'a> Composer<'a> {
         } else {
             MAX_CELLS
         };
-        grid.map_or(UVec2::splat(by_size), |grid| grid.clamp(UVec2::ONE, UVec2::splat(MAX_GRID)))
+        grid.map_or(UVec2::splat(by_size), |grid| {
+            grid.clamp(UVec2::ONE, UVec2::splat(scene::MAX_GRID))
+        })
     }
 
     /// A piece with no instances yet.

@@ -1,9 +1,9 @@
 //! Taking hold of a leaf or a sheet, moving it with the pointer, and letting it go.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::{
-    Grasp, Held, Press, SLOP,
+    Grasp, Held, JUST_AFTER, Press, SLOP,
     grab::{Handles, Reach, Spot},
 };
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 
 /// A press on a leaf in the air catches it after this long. A click is over sooner.
 const CATCH_TIME: f64 = 0.12;
+/// In pixels. A point that moves less in a whole turn cannot tell how far the turn has come.
+const SHORTEST_PATH: f32 = 20.0;
 /// How much of the pointer's speed comes from the last step.
 const SPEED_SHARE: f32 = 0.35;
 
@@ -35,7 +37,15 @@ impl<'a> Stepper<'a> {
         if press.grasp == Grasp::Undecided
             && (has_moved || (is_flying && self.start - press.time >= CATCH_TIME))
         {
-            press.grasp = self.grasp(object, &press).map_or(Grasp::Refused, Grasp::Held);
+            press.grasp = match self.grasp(object, &press) {
+                Some(forward) => Grasp::Held(Held {
+                    forward,
+                    path: self.path(object, &press.spot, forward)?,
+                    found: Vec::new(),
+                    miss: None,
+                }),
+                None => Grasp::Refused,
+            };
         }
         let followed = if matches!(press.grasp, Grasp::Held(_)) {
             self.follow(object, &mut press)
@@ -64,25 +74,18 @@ impl<'a> Stepper<'a> {
         self.swing(spot).is_some_and(|swing| swing.is_flying(time))
     }
 
-    fn grasp(&mut self, object: &'a Object, press: &Press) -> Option<Held> {
+    /// Takes hold, if it may. Returns whether the drag is a turn forward.
+    fn grasp(&mut self, object: &'a Object, press: &Press) -> Option<bool> {
         let (spot, time, timing) = (press.spot, self.start, self.timing(object));
-        let moment = self.moment();
-        let (world_from_plane, size) = self.rest_plane(&moment, object, spot.number);
-        let camera = moment.camera(self.state.hand.view, spot.space);
-        let [right, left] = [size.x, -size.x]
-            .map(|x| camera.project(world_from_plane.transform_point3(Vec3::X * x)));
-        let leftward = (left - right).normalize_or(Vec2::NEG_X);
-
+        let [start, now] =
+            [press.start, press.track[0]].map(|pixel| self.on_rest_plane(object, &spot, pixel));
         let forward = if let Some(volume) = object.volume() {
             let (leaves, leaf) = (&volume.leaves, spot.number as usize);
-            let progress = moment.book(object)?.progress(leaf).into();
+            let progress = self.moment().book(object)?.progress(leaf).into();
             let goal = self.state.books[&spot.section].turning.goal();
             let forward = leaf >= goal;
             // The leaves that have been turned are out of sight, so a pull their way brings one back.
-            if leaves.is_one_sided()
-                && leaf == goal
-                && (press.track[0] - press.start).dot(leftward) < 0.0
-            {
+            if leaves.is_one_sided() && leaf == goal && now.x > start.x {
                 self.visit_next(object, false);
                 return None;
             }
@@ -106,12 +109,24 @@ impl<'a> Stepper<'a> {
             !self.sheet_swing(object, spot.number)?.over
         };
         self.state.hand.hovering = None;
-        Some(Held {
-            forward,
-            toward: if forward { leftward } else { -leftward },
-            found: Vec::new(),
-            miss: None,
-        })
+        Some(forward)
+    }
+
+    fn path(&mut self, object: &Object, spot: &Spot, forward: bool) -> Result<[Vec2; 2]> {
+        let (view, handles) = (self.state.hand.view, Handles::of(object));
+        let moment =
+            Moment::new(self.project, self.state, self.tweaks, [self.start + JUST_AFTER; 2]);
+        let beneath = handles.beneath(&moment, spot.number + object.instances().start);
+        let ends = [!forward, forward].map(|is_over| handles.at_progress(&beneath, is_over.into()));
+        let mut reach = Reach {
+            moment: &moment,
+            renderer: self.renderer,
+            handles: &handles,
+            view,
+            spot: *spot,
+        };
+        let (ends, camera) = (reach.positions(&ends)?, moment.camera(view, spot.space));
+        Ok([0, 1].map(|end| ends.get(end).map_or(Vec2::ZERO, |point| camera.project(*point))))
     }
 
     fn follow(&mut self, object: &'a Object, press: &mut Press) -> Result<()> {
@@ -131,7 +146,7 @@ impl<'a> Stepper<'a> {
             (None, Pose::new())
         } else {
             let (view, pointer) = (self.state.hand.view, press.track[0]);
-            let moment = Moment::new(self.project, self.state, self.tweaks, [time + 1e-9; 2]);
+            let moment = Moment::new(self.project, self.state, self.tweaks, [time + JUST_AFTER; 2]);
             let last =
                 starting_values(&moment, object, &handles, &press.spot, &swing, &held.found, now);
             let camera = moment.camera(view, press.spot.space);
@@ -145,7 +160,7 @@ impl<'a> Stepper<'a> {
             let (found, miss) = reach.search(&last, held.miss, |position| {
                 (camera.project(position) - pointer).extend(0.0)
             })?;
-            let names = handles.keys.iter().map(|key| object.shader.params[*key].name.clone());
+            let names = handles.keys.iter().map(|key| handles.param(*key).name.clone());
             (held.found, held.miss) = (names.zip(found.iter().cloned()).collect(), Some(miss));
             handles.split(handles.keys.iter().copied().zip(found))
         };
@@ -167,21 +182,34 @@ impl<'a> Stepper<'a> {
 
     /// The drag as a script sees it.
     fn told(&self, object: &Object, press: &Press, swing: &Swing) -> Drag {
-        let Grasp::Held(Held { forward, toward, .. }) = press.grasp else { return Drag::default() };
-        let (curve, view) = (self.timing(object).curve, self.state.hand.view);
-        let (progress, speed) =
-            (swing.progress(swing.latest(self.start), curve), swing.speed(self.start, curve));
+        let Grasp::Held(Held { forward, path: [from, to], ref found, .. }) = press.grasp else {
+            return Drag::default();
+        };
+        let (curve, view, [pointer, speed]) =
+            (self.timing(object).curve, self.state.hand.view, press.track);
+        let (toward, length) = (to - from).normalize_and_length();
+        // The search trades `progress` against the other values, so it says little of how far the hand has come.
+        let (progress, velocity) = if !found.is_empty() && length > SHORTEST_PATH {
+            (
+                ((pointer - from).dot(toward) / length).clamp(0.0, 1.0).into(),
+                (speed.dot(toward) / length).into(),
+            )
+        } else {
+            let (progress, speed) =
+                (swing.progress(swing.latest(self.start), curve), swing.speed(self.start, curve));
+            if forward { (progress, speed) } else { (1.0 - progress, -speed) }
+        };
         Drag {
             section: object.section,
             instance: press.spot.number + object.instances().start,
-            progress: if forward { progress } else { 1.0 - progress },
-            velocity: if forward { speed } else { -speed },
+            progress,
+            velocity,
             forward,
             uv: press.spot.uv,
-            pointer: self.on_rest_plane(object, &press.spot, press.track[0]),
+            pointer: self.on_rest_plane(object, &press.spot, pointer),
             start: self.on_rest_plane(object, &press.spot, press.start),
-            travel: view.dp(press.track[0] - press.start).dot(toward).into(),
-            speed: view.dp(press.track[1]).dot(toward).into(),
+            travel: view.dp(pointer - press.start).dot(toward).into(),
+            speed: view.dp(speed).dot(toward).into(),
         }
     }
 
@@ -220,13 +248,13 @@ fn starting_values(
 ) -> Vec<Value> {
     let beneath = handles.beneath(moment, spot.number + object.instances().start);
     let value = |(key, beneath): (&usize, Value)| {
-        let name = &object.shader.params[*key].name;
+        let name = &handles.param(*key).name;
         let found = found
             .iter()
             .find(|(own, value)| own == name && value.items().len() == beneath.items().len());
         match found {
             Some((_, value)) => value.clone(),
-            None if Some(*key) == object.progress_key() => Value::Number(progress),
+            None if handles.is_progress(*key) => Value::Number(progress),
             None => swing.posed(name, &beneath, moment.time).unwrap_or(beneath),
         }
     };

@@ -1,5 +1,7 @@
 //! What a hand can change of a leaf or a sheet, and the search for it.
 
+use std::sync::LazyLock;
+
 use glam::{DVec3, Vec2, Vec3};
 
 use super::search::{Search, Trial};
@@ -7,7 +9,7 @@ use crate::{
     book::Pose,
     diagnostic::Result,
     frame::Stage,
-    param::{Role, Value},
+    param::{Kind, Param, Role, Value},
     render::Renderer,
     runtime::{View, compose::Composer, moment::Moment, project::Object},
     scene::Space,
@@ -22,6 +24,12 @@ pub struct Spot {
     pub space: Space,
 }
 
+/// Stands among a shader's keys for what a hand does to a leaf besides: pressing its edge down.
+pub const PRESS: usize = usize::MAX;
+/// No member of `Params` can have this name.
+pub static PRESS_PARAM: LazyLock<Param> =
+    LazyLock::new(|| Param::new("the press", Kind::Float, Value::Number(0.0)));
+
 /// The parameters that a hand can change. A leaf's `progress` is the book's: 0 lies on the right.
 pub struct Handles<'a> {
     object: &'a Object,
@@ -30,14 +38,31 @@ pub struct Handles<'a> {
 
 impl<'a> Handles<'a> {
     pub fn of(object: &'a Object) -> Self {
-        let turns = |key| object.volume().is_some() && Some(key) == object.progress_key();
+        let is_leaf = object.volume().is_some();
+        let turns = |key| is_leaf && Some(key) == object.progress_key();
         let keys = object.params().filter(|(key, param)| param.role == Role::Grab || turns(*key));
-        Self { object, keys: keys.map(|(key, _)| key).collect() }
+        Self { object, keys: keys.map(|(key, _)| key).chain(is_leaf.then_some(PRESS)).collect() }
+    }
+
+    pub fn param(&self, key: usize) -> &Param {
+        self.object.shader.params.get(key).unwrap_or(&PRESS_PARAM)
+    }
+
+    pub fn is_progress(&self, key: usize) -> bool {
+        Some(key) == self.object.progress_key()
+    }
+
+    /// `values`, with another progress.
+    pub fn at_progress(&self, values: &[Value], progress: f64) -> Vec<Value> {
+        let value = |(key, value): (&usize, &Value)| {
+            if self.is_progress(*key) { Value::Number(progress) } else { value.clone() }
+        };
+        self.keys.iter().zip(values).map(value).collect()
     }
 
     fn range(&self, key: usize) -> (f64, f64) {
-        let is_leaf = self.object.volume().is_some() && Some(key) == self.object.progress_key();
-        self.object.shader.params[key].range.filter(|_| !is_leaf).unwrap_or((0.0, 1.0))
+        let turns_leaf = self.object.volume().is_some() && self.is_progress(key);
+        self.param(key).range.filter(|_| !turns_leaf).unwrap_or((0.0, 1.0))
     }
 
     fn shares(&self, values: &[Value]) -> Trial {
@@ -55,7 +80,7 @@ impl<'a> Handles<'a> {
         let value = |key: &usize| {
             let (min, max) = self.range(*key);
             let mut next = || min + (max - min) * shares.next().unwrap_or(&0.0);
-            match &self.object.shader.params[*key].default {
+            match &self.param(*key).default {
                 Value::List(items) => Value::vector(items.iter().map(|_| next())),
                 _ => Value::Number(next()),
             }
@@ -66,9 +91,8 @@ impl<'a> Handles<'a> {
     /// Its progress, if that is among `values`, and the rest by name.
     pub fn split(&self, values: impl IntoIterator<Item = (usize, Value)>) -> (Option<f64>, Pose) {
         let (progress, others): (Vec<_>, Vec<_>) =
-            values.into_iter().partition(|(key, _)| Some(*key) == self.object.progress_key());
-        let named =
-            |(key, value): (usize, Value)| (self.object.shader.params[key].name.clone(), value);
+            values.into_iter().partition(|(key, _)| self.is_progress(*key));
+        let named = |(key, value): (usize, Value)| (self.param(key).name.clone(), value);
         (
             progress.first().and_then(|(_, value)| value.number()),
             others.into_iter().map(named).collect(),
@@ -78,10 +102,11 @@ impl<'a> Handles<'a> {
     /// What they are without any drag.
     pub fn beneath(&self, moment: &Moment, instance: u32) -> Vec<Value> {
         let values = moment.undragged();
-        self.keys
-            .iter()
-            .map(|key| moment.param(&values, self.object.slot(Some(instance), *key)).into_owned())
-            .collect()
+        let value = |key: &usize| match *key {
+            PRESS => PRESS_PARAM.default.clone(),
+            key => moment.param(&values, self.object.slot(Some(instance), key)).into_owned(),
+        };
+        self.keys.iter().map(value).collect()
     }
 }
 
@@ -116,13 +141,14 @@ impl Reach<'_> {
         miss: impl Fn(Vec3) -> Vec3,
     ) -> Result<(Vec<Value>, DVec3)> {
         let handles = self.handles;
-        let is_progress = |key: &usize| Some(*key) == handles.object.progress_key();
+
         let mut home =
             handles.beneath(self.moment, self.spot.number + handles.object.instances().start);
         let mut freedom = Vec::new();
         for ((key, home), last) in handles.keys.iter().zip(&mut home).zip(last) {
-            freedom.extend(last.numbers().map(|_| if is_progress(key) { 4.0 } else { 1.0 }));
-            if is_progress(key) || handles.object.progress_key().is_none() {
+            freedom
+                .extend(last.numbers().map(|_| if handles.is_progress(*key) { 4.0 } else { 1.0 }));
+            if handles.is_progress(*key) || handles.object.progress_key().is_none() {
                 home.clone_from(last);
             }
         }

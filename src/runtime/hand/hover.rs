@@ -2,10 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
-use super::grab::{Handles, Reach, Spot};
+use super::{
+    JUST_AFTER,
+    grab::{Handles, Reach, Spot},
+};
 use crate::{
     diagnostic::Result,
-    param::Value,
     runtime::{moment::Moment, project::Object, step::Stepper},
     scene::Space,
 };
@@ -69,21 +71,13 @@ impl<'a> Stepper<'a> {
         {
             return Ok(());
         }
-        let moment = Moment::new(self.project, self.state, self.tweaks, [time + 1e-9; 2]);
+        let moment = Moment::new(self.project, self.state, self.tweaks, [time + JUST_AFTER; 2]);
         let (world_from_plane, size) = self.rest_plane(&moment, object, 0);
         let ways = Vec3::new(if forward { -1.0 } else { 1.0 }, 1.0, if head { 1.0 } else { -1.0 });
         let lift = world_from_plane.transform_vector3(LIFT * ways * size.x);
         let pixels_per_metre = WIDTH_IN_PIXELS * LIFT.length() / lift.length();
 
-        let mut resting = handles.beneath(&moment, leaf as u32 + 1);
-        for (_, value) in handles
-            .keys
-            .iter()
-            .zip(&mut resting)
-            .filter(|(key, _)| Some(**key) == object.progress_key())
-        {
-            *value = Value::Number(lying);
-        }
+        let resting = handles.at_progress(&handles.beneath(&moment, leaf as u32 + 1), lying);
         let spot = Spot {
             section: object.section,
             number: leaf as u32,

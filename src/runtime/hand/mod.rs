@@ -7,7 +7,7 @@ mod search;
 
 use glam::{Affine3A, DVec3, Vec2, Vec3Swizzles};
 
-pub use grab::Handles;
+pub use grab::{Handles, PRESS, PRESS_PARAM};
 
 use super::{
     Input, Notice, View,
@@ -29,6 +29,8 @@ use grab::Spot;
 
 /// A press that moves further, in dp, is a drag.
 const SLOP: f32 = 4.0;
+/// A leaf that has been taken is off its stack this much later.
+const JUST_AFTER: f64 = 1e-6;
 /// With more instances than this, only those near the pointer are asked whether it is on them.
 const FEW_INSTANCES: usize = 256;
 
@@ -70,8 +72,8 @@ enum Grasp {
 #[derive(Clone, Debug, PartialEq)]
 struct Held {
     forward: bool,
-    /// The way on screen to where it would land.
-    toward: Vec2,
+    /// The pixels where the grabbed point would be before its turn, and after.
+    path: [Vec2; 2],
     /// What the last search found, by name, and its miss.
     found: Vec<(String, Value)>,
     miss: Option<DVec3>,

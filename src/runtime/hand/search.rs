@@ -9,15 +9,15 @@ use crate::{diagnostic::Result, geometry::evenly_spread};
 
 /// Near enough, in pixels.
 const TOLERANCE: f64 = 0.2;
-const ROUNDS: usize = 10;
+const ROUNDS: usize = 16;
 const COARSE_TRIALS: usize = 700;
-const COARSE_STARTS: usize = 4;
+const COARSE_STARTS: usize = 6;
 /// Of the range, for gradients.
 const NUDGE: f64 = 2e-3;
 /// The longest steps that a round tries, of the range.
-const STRIDES: [f64; 4] = [0.4, 0.08, 0.015, 0.003];
+const STRIDES: [f64; 5] = [0.4, 0.12, 0.04, 0.012, 0.003];
 /// What leaving the last pose for the far end of a range must gain, in pixels.
-const LOYALTY: f64 = 4.0;
+const LOYALTY: f64 = 1.0;
 /// How much of the way home the free values drift in each search, so that they never wander.
 const HOMING: f64 = 0.1;
 
@@ -63,14 +63,17 @@ impl Search<'_> {
         let mut coarse: Vec<_> = coarse.into_iter().zip(misses).collect();
         // Poses that lie flat all miss alike, and lead nowhere.
         coarse.retain(|(_, miss)| miss.distance(near.miss) > TOLERANCE);
-        let rough = |(values, miss): &(Trial, DVec3)| {
-            cost(self, values, *miss) + 100.0 * self.distance(values)
-        };
-        coarse.sort_by(|a, b| rough(a).total_cmp(&rough(b)));
-        let nearest = coarse.iter().min_by(|a, b| a.1.length().total_cmp(&b.1.length()));
-        let starts =
-            coarse.iter().take(COARSE_STARTS).chain(nearest).map(|(values, _)| values.clone());
-        let starts = self.measure(starts.collect())?;
+        // Some that are near the last pose, some that come nearest, and some far off.
+        let mut starts = Vec::new();
+        for pixels_per_range in [100.0, 0.0, -100.0] {
+            let rough = |(values, miss): &(Trial, DVec3)| {
+                miss.length() + pixels_per_range * self.distance(values)
+            };
+            coarse.sort_by(|a, b| rough(a).total_cmp(&rough(b)));
+            starts
+                .extend(coarse.drain(..COARSE_STARTS.min(coarse.len())).map(|(values, _)| values));
+        }
+        let starts = self.measure(starts)?;
         let found = self.refine(starts)?.into_iter();
         let best = found.fold(near, |best, pose| {
             if cost(self, &pose.values, pose.miss) < cost(self, &best.values, best.miss) {
