@@ -2,6 +2,7 @@
 
 mod entry;
 mod keys;
+mod reference;
 mod save;
 mod tables;
 
@@ -12,6 +13,7 @@ use std::{
 
 pub use entry::{Assignment, Entry, of_file as entries_of, parse_value};
 pub use keys::{Color, Keys, PictureName};
+pub use reference::reference;
 pub use save::{toml, with_values};
 pub use tables::*;
 

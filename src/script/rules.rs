@@ -70,7 +70,7 @@ pub static DRAG_FIELDS: [DragField; 10] = [
     DragField { name: "instance", read: |drag| whole(drag.instance),
         doc: "The number of the leaf or instance." },
     DragField { name: "progress", read: |drag| drag.progress.into(),
-        doc: "0 where it was lifted and 1 landed, whichever way it turns." },
+        doc: "How far the hand has come, from 0 where the point lay to 1 where it would land. Under a `drag` rule, how far the page has." },
     DragField { name: "velocity", read: |drag| drag.velocity.into(),
         doc: "Progress a second." },
     DragField { name: "forward", read: |drag| drag.forward.into(),

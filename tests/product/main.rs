@@ -5,9 +5,11 @@ mod support;
 
 mod commands;
 mod drawing;
+mod examples;
 mod hand;
 mod layers;
 mod paper;
+mod reference;
 mod reloading;
 mod time;
 mod window;
