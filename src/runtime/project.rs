@@ -133,6 +133,12 @@ impl Object {
     }
 }
 
+impl Source {
+    pub fn picture(&self) -> Option<&Picture> {
+        if let Self::Picture(picture) = self { Some(picture) } else { None }
+    }
+}
+
 impl Volume {
     pub fn outline(&self) -> &[Heading] {
         let shifted = |(start, document): &(usize, Arc<Document>)| {

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     book::Leaves,
+    content::Picture,
     diagnostic::{Diagnostic, Result},
     param::{Slot, Value, Values},
     scene::{self, Binding, Cover, Layout},
@@ -67,17 +68,14 @@ impl Loading<'_> {
 fn first_halves(pages: &[Source]) -> Vec<bool> {
     let mut is_first = false;
     let halves = pages.iter().map(|page| {
-        is_first = !is_first && matches!(page, Source::Picture(picture) if picture.is_half());
+        is_first = !is_first && page.picture().is_some_and(Picture::is_half);
         is_first
     });
     halves.collect()
 }
 
 fn page_size(pages: &[Source]) -> Vec2 {
-    let sizes = pages.iter().take(SAMPLED_PAGES).filter_map(|page| match page {
-        Source::Picture(picture) => picture.size().ok(),
-        Source::Scene(_) => None,
-    });
+    let sizes = pages.iter().take(SAMPLED_PAGES).filter_map(|page| page.picture()?.size().ok());
     let mut heights: Vec<f32> =
         sizes.map(|size| USUAL_SIZE.x * (size.y / size.x).clamp(0.2, 5.0)).collect();
     heights.sort_by(f32::total_cmp);

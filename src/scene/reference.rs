@@ -30,7 +30,7 @@ pub fn reference() -> String {
             text += &format!("\nIt also has the keys of {}.\n", links.join(", "));
         }
     }
-    shared.iter().fold(text, |text, (title, params)| text + &table(title, params))
+    shared.iter().fold(text, |text, (title, params)| text + table(title, params).as_str())
 }
 
 fn table(title: &str, params: &[Param]) -> String {

@@ -97,6 +97,11 @@ fn pages_read_upright_in_every_binding_and_are_fitted() {
         let split = Shot::of(&mut folder.open(&sets), 0.0);
         split.shows(-0.8, 0.0, BLUE);
         split.shows(0.8, 0.0, GREEN);
+        let narrow =
+            Shot::of(&mut folder.open(&[&sets[..], &["book.main.size=[3, 2.1]"]].concat()), 0.0);
+        [(-0.3, BLUE), (0.3, GREEN), (2.0, WHITE)]
+            .into_iter()
+            .for_each(|(x, color)| narrow.shows(x, 0.0, color));
     }
 }
 

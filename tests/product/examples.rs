@@ -111,7 +111,7 @@ fn the_classic_page_eases_toward_its_target_by_the_classic_share() {
     [Input::Press(from.into()), Input::Move(to.into())]
         .into_iter()
         .for_each(|input| runtime.playback.input(input));
-    let mut at = |runtime: &mut Runtime, step: u32| {
+    let at = |runtime: &mut Runtime, step: u32| {
         progress(runtime, "sheet.page.params.progress", f64::from(step) * STEP)
     };
     let share = 1.0 - (-0.15_f64).exp();

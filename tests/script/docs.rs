@@ -105,8 +105,6 @@ fn rules(mut stage: Stage) {
 
 fn classic(mut stage: Stage) {
     stage.expect("sheet.card.drag_ease", 0.0, &[1.0 / 9.0]);
-    let after_one_step = stage.script.turn_curves(CARD).progress.at(STEP);
-    assert!((after_one_step - (1.0 - (-0.15f64).exp())).abs() < 1e-4);
     let (uv, pointer) = (Vec2::new(1.0, 0.5), Vec2::new(0.25, 0.5));
     let drag = Drag {
         section: CARD,

@@ -7,13 +7,14 @@ use glam::{Affine2, Affine3A, Mat2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use super::{Composer, records::Records, usable};
 use crate::{
     book::{self, Airborne, Build, Flight, Form, Grip, Part, Side, Turning},
+    content::Picture,
     frame::{Face, Instance, Piece, Shape, Wrap},
     geometry::Bounds,
     param::{Param, Role, Value, Values},
     runtime::{
         hand::{PRESS, PRESS_PARAM},
         moment::Moment,
-        project::{Object, Source, Volume},
+        project::{Object, Volume},
     },
     scene::{self, Binding, Keys},
 };
@@ -113,21 +114,21 @@ impl<'a> BookNow<'a> {
     }
 
     /// From a part's uv to that of a page on it, so that the page reads upright when it faces up.
-    /// A page of other proportions is fitted; `aspect` is its width over its height.
-    pub fn page_from_uv(&self, size: Vec2, is_back: bool, aspect: Option<f32>) -> Affine2 {
+    /// A picture of other proportions is fitted, and half of a wide one keeps to the gutter.
+    fn page_from_uv(&self, size: Vec2, is_back: bool, picture: Option<&Picture>) -> Affine2 {
         let axes = bound(self.volume.binding).matrix3;
         let turned =
             Mat2::from_cols(axes.x_axis.xz() * if is_back { -1.0 } else { 1.0 }, axes.z_axis.xz());
         let area = (turned * size).abs();
-        let excess = aspect.map_or(1.0, |aspect| area.x / area.y / aspect);
-        let fitted = Mat2::from_diagonal(Vec2::new(excess, excess.recip()).max(Vec2::ONE));
-        Affine2::from_mat2_translation(fitted * turned, Vec2::splat(0.5))
-            * Affine2::from_translation(Vec2::splat(-0.5))
-    }
-
-    pub fn aspect(&self, page: usize) -> Option<f32> {
-        let Source::Picture(picture) = &self.volume.pages[page] else { return None };
-        picture.size().ok().map(|size| size.x / size.y)
+        let own = picture.and_then(|picture| picture.size().ok()).unwrap_or(area);
+        let excess = area.x / area.y * own.y / own.x;
+        let fitted = Mat2::from_diagonal(Vec2::new(excess, excess.recip()).max(Vec2::ONE)) * turned;
+        let meets_other_half =
+            picture.is_some_and(Picture::is_half) && !self.volume.leaves.is_one_sided();
+        let centre =
+            Vec2::new(if meets_other_half { 0.5 / fitted.x_axis.length() } else { 0.5 }, 0.5);
+        Affine2::from_mat2_translation(fitted, Vec2::splat(0.5))
+            * Affine2::from_translation(-centre)
     }
 }
 
@@ -271,7 +272,7 @@ impl Composer<'_> {
                     let fitted = now.page_from_uv(
                         part.shape.size,
                         (side == 1) != part.mirrored,
-                        now.aspect(page),
+                        now.volume.pages[page].picture(),
                     );
                     let tiled = Affine2::from_scale(now.book.finish.tiling) * fitted;
                     piece.faces[side] =
@@ -319,7 +320,7 @@ impl Composer<'_> {
             .chain(near.into_iter().map(|page| (page, UPCOMING_PIXELS)))
             .chain(further.map(|page| (page, GLIMPSE_PIXELS)));
         for (page, limit) in wanted {
-            if let Some(Source::Picture(picture)) = page.map(|page| &now.volume.pages[page]) {
+            if let Some(picture) = page.and_then(|page| now.volume.pages[page].picture()) {
                 self.shared.upcoming.push((picture.clone(), pixels.min(limit)));
             }
         }
