@@ -308,8 +308,12 @@ impl<'a> Stacks<'a> {
             * Affine3A::from_rotation_z(FRAC_PI_2 + self.spine_angle);
         let has_boards = self.build.board() > 0.0;
         let height = if has_boards { spine.shape.size.y } else { self.build.size.y };
-        spine.shape =
-            LeafShape { size: Vec2::new(self.thickness, height), corner: 0.0, ..spine.shape };
+        spine.shape = LeafShape {
+            size: Vec2::new(self.thickness, height),
+            corner: 0.0,
+            gutter: self.openness(),
+            ..spine.shape
+        };
         (spine.print, spine.leaf, spine.covered) = (Print::Binding, None, [true; 2]);
         if self.thickness == 0.0 {
             return Vec::new();

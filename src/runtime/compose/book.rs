@@ -290,6 +290,10 @@ impl Composer<'_> {
                 let constant = Affine2::from_mat2_translation(Mat2::ZERO, at_spine);
                 let face: Face = self.face(Some(&now.volume.pages[0]), constant, sizes[0]);
                 (piece.faces, finish.show_through) = ([face.clone(), face], 0.0);
+                if part.shape.side == Side::Face {
+                    // The spine of an open book shows as a line at the bottom of the gutter.
+                    finish.color *= Vec3::splat(1.0 - 0.7 * part.shape.gutter).extend(1.0);
+                }
             }
         }
     }
