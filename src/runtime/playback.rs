@@ -194,6 +194,18 @@ impl Playback {
         gesture
     }
 
+    /// All that is logged, as a gesture that leads another runtime to the same moment.
+    pub fn input_so_far(&self) -> Gesture {
+        let base = &self.history.base;
+        let pages = self.project.books().map(|(book, _)| (book.name.clone(), base.page(book)));
+        let log =
+            self.history.since(0).map(|(step, it)| (end_of(step.saturating_sub(1)), it.clone()));
+        Gesture::new(
+            pages.collect(),
+            [(0.0, Input::View(base.hand.view))].into_iter().chain(log).collect(),
+        )
+    }
+
     fn initial_state(&self) -> State {
         let mut state = State::new(&self.project);
         for (book, volume) in self.project.books() {

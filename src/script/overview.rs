@@ -4,6 +4,7 @@ use rhai::{ASTNode, Expr, Stmt};
 
 use super::{Action, Script, State, rules::Rule};
 use crate::{
+    curve::Curve,
     diagnostic::Span,
     param::{Kind, Origin, Slot},
     source,
@@ -17,14 +18,16 @@ pub struct Step {
     pub section: Option<usize>,
     pub start: f64,
     pub seconds: f64,
+    pub easing: Option<Curve>,
 }
 
 impl Script {
     /// In order of their start.
     pub fn steps(&self) -> Vec<Step> {
         let (score, mut steps) = (&self.score, Vec::new());
-        let mut add =
-            |name, section, start, seconds| steps.push(Step { name, section, start, seconds });
+        let mut add = |name, section, start, seconds, easing| {
+            steps.push(Step { name, section, start, seconds, easing })
+        };
         for (slot, track) in &score.main.tracks {
             for segment in &track.0 {
                 add(
@@ -32,6 +35,7 @@ impl Script {
                     Some(slot.section),
                     segment.start,
                     segment.seconds,
+                    segment.easing.clone(),
                 );
             }
         }
@@ -43,7 +47,7 @@ impl Script {
                 Action::Open => "open".into(),
                 Action::Close { .. } => "close".into(),
             };
-            add(name, Some(cue.book), cue.at, cue.seconds);
+            add(name, Some(cue.book), cue.at, cue.seconds, cue.easing.clone());
         }
         for (name, named) in &score.named {
             for play in &named.plays {
@@ -52,6 +56,7 @@ impl Script {
                     None,
                     play.start,
                     named.sequence.duration.min(play.stop - play.start),
+                    None,
                 );
             }
         }

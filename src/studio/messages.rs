@@ -5,14 +5,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{Align2, Color32, RichText, Ui};
-
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 
 const LINE_LIFE: Duration = Duration::from_secs(6);
+const WARNING_LIFE: Duration = Duration::from_secs(20);
 const MAX_LINES: usize = 8;
-const MAX_FAULTS: usize = 3;
-const ERROR: Color32 = Color32::from_rgb(255, 138, 128);
+
+pub struct Line {
+    pub text: String,
+    pub is_warning: bool,
+    pub ends: Instant,
+}
 
 #[derive(Default)]
 pub struct Messages {
@@ -20,12 +23,16 @@ pub struct Messages {
     lasting: Vec<Diagnostic>,
     /// From the last frame.
     passing: Vec<Diagnostic>,
-    lines: VecDeque<(String, Instant)>,
+    pub lines: VecDeque<Line>,
     /// Whether there is more to show than the panels last did.
     pub is_stale: bool,
 }
 
 impl Messages {
+    pub fn faults(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.lasting.iter().chain(&self.passing)
+    }
+
     pub fn loaded(&mut self, error: Option<Diagnostic>) {
         self.is_stale |= !std::mem::take(&mut self.lasting).is_empty();
         error.into_iter().for_each(|error| self.fault(error));
@@ -48,68 +55,23 @@ impl Messages {
         self.passing = faults;
     }
 
-    pub fn print(&mut self, line: String) {
-        eprintln!("{line}");
-        self.lines.push_back((line, Instant::now()));
+    pub fn print(&mut self, text: String) {
+        self.add(Line { text, is_warning: false, ends: Instant::now() + LINE_LIFE });
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.add(Line { text, is_warning: true, ends: Instant::now() + WARNING_LIFE });
+    }
+
+    /// Tells of the failure of something that the user asked for. No reload would clear it, so it fades.
+    pub fn report(&mut self, outcome: Result<()>) {
+        outcome.unwrap_or_else(|failure| self.warn(failure.to_string()));
+    }
+
+    fn add(&mut self, line: Line) {
+        eprintln!("{}", line.text);
+        self.lines.push_back(line);
         self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
         self.is_stale = true;
     }
-
-    pub fn show(&mut self, ui: &Ui, picture: egui::Rect) {
-        self.lines.retain(|(_, printed)| printed.elapsed() < LINE_LIFE);
-        if let Some((_, printed)) = self.lines.front() {
-            ui.request_repaint_after(LINE_LIFE.saturating_sub(printed.elapsed()));
-            overlay(ui, picture, Align2::LEFT_TOP, Color32::TRANSPARENT, |ui| {
-                self.lines.iter().for_each(|(line, _)| {
-                    _ = ui.add(egui::Label::new(RichText::new(line).monospace()).truncate())
-                });
-            });
-        }
-        let faults: Vec<String> = self
-            .lasting
-            .iter()
-            .chain(&self.passing)
-            .take(MAX_FAULTS)
-            .map(Diagnostic::to_string)
-            .collect();
-        if !faults.is_empty() {
-            overlay(ui, picture, Align2::LEFT_BOTTOM, ERROR, |ui| {
-                for fault in &faults {
-                    let (title, source) = fault.split_once('\n').unwrap_or((fault, ""));
-                    ui.label(RichText::new(title).monospace().color(ERROR));
-                    for line in source.lines().take(16) {
-                        ui.add(
-                            egui::Label::new(
-                                RichText::new(line).monospace().color(Color32::from_gray(225)),
-                            )
-                            .truncate(),
-                        );
-                    }
-                }
-            });
-        }
-    }
-}
-
-fn overlay(
-    ui: &Ui,
-    picture: egui::Rect,
-    corner: Align2,
-    border: Color32,
-    content: impl FnOnce(&mut Ui),
-) {
-    let room = picture.shrink(12.0);
-    let area = egui::Area::new(ui.scope_id().with(corner))
-        .pivot(corner)
-        .fixed_pos(corner.pos_in_rect(&room));
-    area.fade_in(false).interactable(false).show(ui.ctx(), |ui| {
-        let frame = egui::Frame::new()
-            .fill(Color32::from_rgba_unmultiplied(22, 22, 26, 240))
-            .stroke((1.0, border));
-        frame.corner_radius(6).inner_margin(10).show(ui, |ui| {
-            ui.set_max_width(room.width() - 22.0);
-            ui.spacing_mut().item_spacing.y = 0.0;
-            content(ui);
-        });
-    });
 }

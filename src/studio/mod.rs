@@ -1,33 +1,42 @@
 //! The window: the picture, and in the studio its panels.
+//!
+//! [`Studio`] is all of it but the window itself, so that tests can drive it.
 
-mod inspector;
+mod commands;
+mod compare;
+mod editor;
+mod gestures;
+mod job;
+mod keep;
+mod memory;
 mod messages;
 mod orbit;
 mod panels;
 mod player;
 mod pointer;
+mod presets;
 mod screen;
-mod transport;
-mod widgets;
+mod trace;
+mod tweaks;
+mod window;
 
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
 
-use winit::{
-    application::ApplicationHandler,
-    event::{ElementState, KeyEvent, StartCause, WindowEvent},
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
-    keyboard::{Key, ModifiersState, NamedKey},
-    window::WindowId,
-};
+pub use commands::Command;
+pub use memory::Memory;
+pub use panels::set_style;
+pub use window::run;
 
 use crate::{
-    diagnostic::{Diagnostic, Result},
-    runtime::{Gesture, Input, Options, Request, Runtime},
+    diagnostic::Result,
+    runtime::{Gesture, Options, Request, Runtime},
+    scene,
 };
-use panels::Panels;
+use memory::Layout;
+use panels::{Panels, Wish};
 use player::Player;
 use pointer::Pointer;
-use screen::Screen;
+use tweaks::Draft;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -43,143 +52,135 @@ pub struct Show {
     pub waits_for_mending: bool,
 }
 
-/// Returns when the window is closed.
-pub fn run(Show { request, gesture, mode, waits_for_mending }: Show) -> Result<()> {
-    let proxy = Arc::new(OnceLock::<EventLoopProxy<()>>::new());
-    let waker = proxy.clone();
-    let options = Options {
-        watch: Some(Arc::new(move || _ = waker.get().map(|proxy| proxy.send_event(())))),
-        gpu: None,
-    };
-    let start = if waits_for_mending { Runtime::start } else { Runtime::open };
-    let player = Player::new(start(request.clone(), options)?, &request, gesture, mode);
-
-    let event_loop = EventLoop::new().map_err(|_| {
-        Diagnostic::new("cannot open a window: there is no display")
-            .help("`leafwright render` draws to a file")
-    })?;
-    _ = proxy.set(event_loop.create_proxy());
-    let name = request.input.file_name().unwrap_or(request.input.as_os_str()).display();
-    let mut app = App {
-        title: format!("{name} - Leafwright"),
-        panels: Panels::new(mode),
-        pointer: Pointer::default(),
-        modifiers: ModifiersState::empty(),
-        screen: None,
-        outcome: Ok(()),
-        player,
-        mode,
-    };
-    event_loop
-        .run_app(&mut app)
-        .map_err(|error| Diagnostic::new(format!("the window failed: {error}")))?;
-    app.outcome
-}
-
-struct App {
-    title: String,
-    mode: Mode,
-    screen: Option<Screen>,
-    player: Player,
+pub struct Studio {
+    pub player: Player,
     panels: Panels,
     pointer: Pointer,
-    modifiers: ModifiersState,
-    outcome: Result<()>,
+    mode: Mode,
+    options: Options,
+    memory: Memory,
+    /// What `memory` has: the layout, and the unsaved tweaks of an input.
+    remembered: (Layout, PathBuf, Draft),
 }
 
-impl App {
-    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some(screen) = &mut self.screen else { return Ok(()) };
-        let output = screen.run(|ui, picture| self.panels.show(ui, picture, &mut self.player));
-        self.player.advance(self.panels.picture_size(), self.panels.pixels_per_point);
-        let repaint = screen.present(output, self.player.runtime.renderer.canvas())?;
-        if self.player.messages.is_stale {
-            screen.window.request_redraw();
+impl Studio {
+    pub fn open(show: Show, mut options: Options, memory: Memory) -> Result<Self> {
+        let Show { request, gesture, mode, waits_for_mending } = show;
+        let start = if waits_for_mending { Runtime::start } else { Runtime::open };
+        let runtime = start(request.clone(), options.clone())?;
+        options.gpu = Some(runtime.renderer.gpu().clone());
+        let mut player = Player::new(runtime, request, &options, mode);
+        if let Some(gesture) = gesture {
+            player.loop_gesture(gesture);
         }
-        let due = repaint.into_iter().chain([self.player.next_frame()]).min();
-        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        let panels = Panels::new(mode, &memory, &mut player.messages);
+        let remembered = (panels.layout.clone(), PathBuf::new(), Draft::new());
+        let mut studio =
+            Self { player, panels, pointer: Pointer::default(), mode, options, memory, remembered };
+        studio.restore();
+        Ok(studio)
+    }
+
+    /// Opens another scene or document in its place, or loops a gesture. A failure leaves all as it is.
+    pub fn open_file(&mut self, path: &Path) {
+        let opened = self.try_open(path);
+        self.player.messages.report(opened);
+    }
+
+    fn try_open(&mut self, path: &Path) -> Result<()> {
+        if path.extension().is_some_and(|extension| extension == "json") {
+            return Gesture::load(path).map(|gesture| self.player.loop_gesture(gesture));
+        }
+        let request = Request { input: path.into(), assignments: Vec::new() };
+        let start = if scene::is_scene_file(path) && path.is_file() {
+            Runtime::start
+        } else {
+            Runtime::open
+        };
+        let runtime = start(request.clone(), self.options.clone())?;
+        self.remember();
+        self.player = Player::new(runtime, request, &self.options, self.mode);
+        self.panels.forget_scene();
+        self.restore();
         Ok(())
     }
 
-    fn key(&mut self, event_loop: &ActiveEventLoop, key: &Key) {
-        let name = match key {
-            Key::Character(letters) => letters.to_lowercase(),
-            Key::Named(named) => format!("{named:?}").replace("Arrow", ""),
-            _ => return,
-        };
-        let unlock = ModifiersState::CONTROL | ModifiersState::ALT | ModifiersState::SHIFT;
-        match (self.mode, key) {
-            _ if name == "q" && self.modifiers.contains(unlock) => event_loop.exit(),
-            (Mode::Play { lock: false }, Key::Named(NamedKey::Escape)) => event_loop.exit(),
-            (Mode::Studio, Key::Named(NamedKey::Tab)) => self.panels.toggle(),
-            (Mode::Studio, _) if name == "f" => self.player.orbit.reset(),
-            _ => {}
+    fn restore(&mut self) {
+        let input = self.player.tweaks.request.input.clone();
+        let draft = self.memory.draft(&input);
+        // Otherwise they are compared with the files after the next load.
+        let is_loaded =
+            self.player.runtime.error.is_none() && !draft.values().any(|it| it.needs_load);
+        self.player.edit(|tweaks, project| {
+            tweaks.restore(draft.clone());
+            is_loaded.then(|| tweaks.reloaded(project));
+        });
+        match self.player.tweaks.unsaved().count() {
+            0 => {}
+            count => self.player.messages.print(format!("unsaved tweaks from last time: {count}")),
         }
-        self.player.input(Input::Key(name));
+        // A home folder that cannot be written is no reason to complain at every start.
+        _ = self.memory.opened(&input);
+        (self.remembered.1, self.remembered.2) = (input, draft);
     }
 
-    fn end_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() {
-            self.outcome = result;
-            event_loop.exit();
+    /// Writes down what has changed, so that even a crash loses nothing.
+    fn remember(&mut self) {
+        let (layout, input, draft) = &mut self.remembered;
+        if *layout != self.panels.layout {
+            layout.clone_from(&self.panels.layout);
+            _ = self.memory.keep_layout(layout);
         }
-    }
-
-    fn request_redraw(&self) {
-        self.screen.as_ref().inspect(|screen| screen.window.request_redraw());
-    }
-}
-
-impl ApplicationHandler for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let screen =
-            Screen::open(event_loop, self.player.runtime.renderer.gpu(), &self.title, self.mode);
-        let opened = screen.map(|screen| self.screen = Some(screen));
-        self.end_on_error(event_loop, opened);
-        self.request_redraw();
-    }
-
-    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
-            event_loop.set_control_flow(ControlFlow::Wait);
-            self.request_redraw();
+        let tweaks = &self.player.tweaks;
+        if *input != tweaks.request.input {
+            _ = self
+                .memory
+                .keep_draft(input, &Draft::new())
+                .and(self.memory.opened(&tweaks.request.input));
+            (*input, *draft) = (tweaks.request.input.clone(), Draft::new());
+        }
+        if !tweaks.unsaved().eq(draft.iter()) {
+            *draft =
+                tweaks.unsaved().map(|(address, tweak)| (address.clone(), tweak.clone())).collect();
+            self.player.messages.report(self.memory.keep_draft(input, draft));
         }
     }
 
-    /// A save has been loaded, or a picture decoded.
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.player.invalidate();
-        self.request_redraw();
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let is_locked = self.mode == Mode::Play { lock: true };
-        let Some(screen) = &mut self.screen else { return };
-        // Tab would move the focus among widgets, and the arrow keys would then move a slider.
-        let is_typing = screen.is_typing();
-        if is_typing || !matches!(event, WindowEvent::KeyboardInput { .. }) {
-            screen.pass_on(&event);
-        }
-        match &event {
-            WindowEvent::RedrawRequested => {
-                let drawn = self.redraw(event_loop);
-                return self.end_on_error(event_loop, drawn);
+    /// The panels and the picture. `pictures` are those of the version being edited and of the pinned one.
+    pub fn show(&mut self, ui: &mut egui::Ui, pictures: [egui::TextureId; 2]) {
+        for wish in self.panels.show(ui, pictures, &mut self.player) {
+            match wish {
+                Wish::Run(command) => self.run(command),
+                Wish::Open(path) => self.open_file(&path),
             }
-            WindowEvent::CloseRequested if !is_locked => event_loop.exit(),
-            WindowEvent::Focused(false) if is_locked => screen.window.focus_window(),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { logical_key, state: ElementState::Pressed, .. },
-                is_synthetic: false,
-                ..
-            } if !is_typing => {
-                self.key(event_loop, logical_key);
-            }
-            _ => {
-                let covered = |at| screen.has_overlay_at(at);
-                self.pointer.take(&event, self.panels.picture_area(), covered, &mut self.player);
-            }
+            ui.request_repaint();
         }
-        self.request_redraw();
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.player.tweaks.end_step();
+            self.remember();
+        }
+    }
+
+    /// Brings the picture up to date. Returns whether the panels have something new to show.
+    pub fn advance(&mut self) -> bool {
+        let stage = &mut self.panels.stage;
+        let has_drawn = self.player.advance(stage.size(), stage.pixels_per_point);
+        self.panels.follow(&mut self.player) || has_drawn || self.player.messages.is_stale
+    }
+
+    /// Mouse and touch. `is_covered` says where a popup or a message lies over the picture.
+    pub fn point(
+        &mut self,
+        event: &winit::event::WindowEvent,
+        is_covered: impl Fn(glam::Vec2) -> bool,
+    ) {
+        let stage = &self.panels.stage;
+        let is_covered = |at| is_covered(at) || stage.has_handle_at(at);
+        self.pointer.take(event, &stage.panes(), is_covered, &mut self.player);
+    }
+
+    pub fn title(&self) -> String {
+        let input = &self.player.tweaks.request.input;
+        format!("{} - Leafwright", input.file_name().unwrap_or(input.as_os_str()).display())
     }
 }

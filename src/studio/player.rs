@@ -1,21 +1,28 @@
 //! Runs a scene against the wall clock, and draws it only when something has changed.
 
 use std::{
-    path::PathBuf,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use glam::UVec2;
 
-use super::{Mode, messages::Messages, orbit::Orbit};
+use super::{
+    Mode, compare::Pinned, messages::Messages, orbit::Orbit, trace::Trace, tweaks::Tweaks,
+};
 use crate::{
     diagnostic::Result,
-    output,
-    render::Patience,
-    runtime::{Gesture, Input, Notice, Request, Runtime, STEP, View},
-    source,
+    render::{Patience, Renderer},
+    runtime::{
+        Gesture, Input, Notice, Options, Playback, Project, Request, Runtime, STEP, View, Wake,
+    },
+    source::{self, Files},
 };
 
+/// After a longer sleep, the steps before this many seconds are not traced.
+const TRACED: f64 = 2.0;
 /// Even a still scene takes its steps this often, so that waking never has far to catch up.
 const LONGEST_SLEEP: f64 = 5.0;
 /// On a kiosk, a zoom that nobody has touched for this long is undone.
@@ -29,10 +36,18 @@ pub struct Player {
     pub speed: f64,
     pub orbit: Orbit,
     pub messages: Messages,
-    /// The length of the gesture that is looping.
-    pub looping: Option<f64>,
-    recording: Option<(Gesture, u64)>,
-    folder: PathBuf,
+    pub tweaks: Tweaks,
+    pub pinned: Option<Pinned>,
+    pub trace: Trace,
+    pub looping: Option<Range<f64>>,
+    /// The last one that was recorded or looped.
+    pub gesture: Option<Gesture>,
+    /// How long the last picture took to step, compose and submit.
+    pub frame_time: Duration,
+    /// Whether the user has pressed on the picture, since the selection last looked.
+    pub was_pressed: bool,
+    pub(super) recording: Option<(Gesture, u64)>,
+    pub(super) wake: Wake,
     mode: Mode,
     view: View,
     inputs: Vec<Input>,
@@ -45,33 +60,64 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(runtime: Runtime, request: &Request, gesture: Option<Gesture>, mode: Mode) -> Self {
-        let is_project =
-            crate::scene::is_scene_file(&request.input) && !source::is_builtin(&request.input);
-        let mut player = Self {
+    pub fn new(runtime: Runtime, request: Request, options: &Options, mode: Mode) -> Self {
+        let mut messages = Messages::default();
+        messages.loaded(runtime.error.clone());
+        Self {
             time: 0.0,
             is_playing: true,
             speed: 1.0,
             orbit: Orbit::new(mode == Mode::Studio),
-            messages: Messages::default(),
+            tweaks: Tweaks::new(request),
+            pinned: None,
+            trace: Trace::default(),
             looping: None,
+            gesture: None,
+            frame_time: Duration::ZERO,
+            was_pressed: false,
             recording: None,
-            folder: if is_project {
-                source::folder_of(&request.input).to_owned()
-            } else {
-                PathBuf::new()
-            },
+            wake: options.watch.clone().unwrap_or_else(|| Arc::new(|| ())),
             view: View::default(),
             inputs: Vec::new(),
             last_frame: (Instant::now(), Duration::ZERO),
             due: Some(0.0),
             is_held: true,
+            messages,
             runtime,
             mode,
-        };
-        player.messages.loaded(player.runtime.error.clone());
-        gesture.inspect(|gesture| player.start_loop(gesture));
-        player
+        }
+    }
+
+    /// Where gestures, screenshots and renders go: beside the scene, or else the working folder.
+    pub fn folder(&self) -> PathBuf {
+        if self.is_project() {
+            source::folder_of(&self.tweaks.request.input).into()
+        } else {
+            PathBuf::new()
+        }
+    }
+
+    /// The names, in order, of the files in [`Self::folder`] that have one of these extensions.
+    pub fn files_nearby(&self, extensions: &[&str]) -> Vec<String> {
+        let files = Files::default().list(&Path::new(".").join(self.folder())).unwrap_or_default();
+        let fitting = files.iter().filter(|file| has_extension(file, extensions));
+        let mut names: Vec<String> =
+            fitting.filter_map(|file| Some(file.file_name()?.to_str()?.into())).collect();
+        alphanumeric_sort::sort_str_slice(&mut names);
+        names
+    }
+
+    /// Changes the tweaks, and shows the result.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Tweaks, &Project)) {
+        change(&mut self.tweaks, self.runtime.project());
+        self.tweaks.apply(&mut self.runtime);
+        self.invalidate();
+    }
+
+    /// The version being edited, and the pinned one.
+    pub(super) fn playbacks(&mut self) -> impl Iterator<Item = (&mut Playback, &mut Renderer)> {
+        let pinned = self.pinned.as_mut().map(|it| (&mut it.playback, &mut it.renderer));
+        [(&mut self.runtime.playback, &mut self.runtime.renderer)].into_iter().chain(pinned)
     }
 
     pub fn invalidate(&mut self) {
@@ -82,7 +128,8 @@ impl Player {
         if matches!(input, Input::Press(_) | Input::GoTo { .. })
             || matches!(&input, Input::Key(key) if self.turns_pages(key))
         {
-            (self.is_playing, self.looping) = (true, None);
+            self.set_playing(true);
+            self.looping = None;
         } else if !self.is_playing
             || self.looping.is_some()
             || (self.inputs.is_empty() && self.runtime.playback.is_replaying())
@@ -105,23 +152,49 @@ impl Player {
         self.invalidate();
     }
 
+    pub fn scrub(&mut self, time: f64) {
+        self.is_playing = false;
+        self.seek(time);
+    }
+
+    pub fn set_playing(&mut self, is_playing: bool) {
+        if is_playing && !self.is_playing {
+            // The pause does not count.
+            self.last_frame.0 = Instant::now();
+        }
+        self.is_playing = is_playing;
+        self.invalidate();
+    }
+
+    pub fn start_loop(&mut self, range: Range<f64>) {
+        self.inputs.clear();
+        self.seek(range.start);
+        (self.looping, self.is_playing) = (Some(range), true);
+        self.last_frame.0 = Instant::now();
+    }
+
     pub fn view(&self) -> View {
         self.view
     }
 
-    /// Takes in saves and input, moves the clock on, and draws.
-    pub fn advance(&mut self, size: UVec2, scale: f32) {
-        let began = Instant::now();
+    /// Takes in saves and input, moves the clock on, and draws. Returns whether it drew.
+    pub fn advance(&mut self, size: UVec2, scale: f32) -> bool {
+        let (began, before) = (Instant::now(), self.runtime.playback.project.clone());
         if self.runtime.reload() {
             self.messages.loaded(self.runtime.error.clone());
             self.invalidate();
+        }
+        if !Arc::ptr_eq(&before, &self.runtime.playback.project) {
+            self.edit(Tweaks::reloaded);
         }
         let is_running = self.is_playing && !self.is_held;
         let elapsed =
             if is_running { (began - self.last_frame.0).as_secs_f64() * self.speed } else { 0.0 };
         self.time += elapsed;
-        if self.looping.is_some_and(|length| self.time > length) {
-            self.seek(0.0);
+        if let Some(range) =
+            self.looping.as_ref().filter(|range| is_running && self.time > range.end)
+        {
+            self.seek(range.start);
         }
         if self.mode != Mode::Studio
             && self.time - self.runtime.playback.state.hand.touched > ZOOM_PATIENCE
@@ -134,6 +207,7 @@ impl Player {
             self.invalidate();
         }
         let drawn = self.step_and_draw(elapsed.min(self.last_frame.1.as_secs_f64()));
+        let has_drawn = drawn == Ok(true);
         self.messages
             .drawn(drawn.err().into_iter().chain(self.runtime.renderer.faults()).collect());
         for notice in std::mem::take(&mut self.runtime.playback.notices) {
@@ -151,66 +225,72 @@ impl Player {
             }
         }
         self.last_frame = (began, began.elapsed());
+        if has_drawn {
+            self.frame_time = self.last_frame.1;
+        }
+        has_drawn
     }
 
     /// Input that came in during a slow frame arrives all at once. It is spread over that frame's
     /// `seconds` again, or every drag would be a flick.
-    fn step_and_draw(&mut self, seconds: f64) -> Result<()> {
-        let due = self.due.take();
+    fn step_and_draw(&mut self, seconds: f64) -> Result<bool> {
+        let (due, view) = (self.due.take(), self.view);
         let count = self.inputs.len() as f64;
         for (number, input) in (1..).zip(std::mem::take(&mut self.inputs)) {
             let time = self.time - STEP - seconds * (1.0 - f64::from(number) / count);
             if time > self.runtime.playback.state.time() {
-                self.runtime.seek(time)?;
+                self.step_to(time)?;
             }
-            if self.runtime.playback.view() != self.view {
-                self.runtime.playback.input(Input::View(self.view));
+            self.was_pressed |= matches!(input, Input::Press(_));
+            for (playback, _) in self.playbacks() {
+                if playback.view() != view {
+                    playback.input(Input::View(view));
+                }
+                playback.input(input.clone());
             }
-            self.runtime.playback.input(input);
         }
-        self.runtime.seek(self.time)?;
-        let next = self.runtime.playback.next_activity(self.time);
-        if due.into_iter().chain(next).any(|due| due <= self.time + STEP) {
-            self.is_held = !self.runtime.draw(self.time, self.view, Patience::Live)?;
+        let time = self.time;
+        self.step_to(time)?;
+        let next =
+            self.playbacks().filter_map(|(it, _)| it.next_activity(time)).min_by(f64::total_cmp);
+        let is_due = due.into_iter().chain(next).any(|due| due <= time + STEP);
+        if is_due {
+            let has_pinned =
+                self.pinned.as_mut().map_or(Ok(true), |pinned| pinned.draw(time, view))?;
+            self.is_held = !(self.runtime.draw(time, view, Patience::Live)? && has_pinned);
         }
         self.due = next.filter(|_| self.is_playing);
-        Ok(())
+        Ok(is_due && !self.is_held)
+    }
+
+    fn step_to(&mut self, time: f64) -> Result<()> {
+        let mut reached = self.runtime.playback.state.time().max(time - TRACED);
+        while self.is_playing && reached < time - 1e-6 {
+            self.runtime.seek(reached + STEP / 2.0)?;
+            self.trace.follow(&self.runtime.playback);
+            reached = self.runtime.playback.state.time();
+        }
+        self.playbacks().try_for_each(|(playback, renderer)| playback.seek(time, renderer))
+    }
+
+    /// Seconds until the picture is out of date, if it will be.
+    fn wait(&self) -> Option<f64> {
+        let due = self.due.into_iter().chain(self.looping.as_ref().map(|range| range.end));
+        let due = due.filter(|_| self.is_playing && !self.is_held).min_by(f64::total_cmp);
+        due.map(|due| ((due - self.time) / self.speed).max(0.0))
+    }
+
+    /// Whether [`Self::next_frame`] is only for taking steps.
+    pub fn is_dozing(&self) -> bool {
+        self.wait().is_none_or(|wait| wait > LONGEST_SLEEP)
     }
 
     pub fn next_frame(&self) -> Instant {
-        let due =
-            self.due.into_iter().chain(self.looping).filter(|_| self.is_playing && !self.is_held);
-        let wait = due.map(|due| (due - self.time) / self.speed).fold(LONGEST_SLEEP, f64::min);
-        self.last_frame.0 + Duration::from_secs_f64(wait.max(0.0))
+        self.last_frame.0
+            + Duration::from_secs_f64(self.wait().map_or(LONGEST_SLEEP, |it| it.min(LONGEST_SLEEP)))
     }
+}
 
-    pub fn is_recording(&self) -> bool {
-        self.recording.is_some()
-    }
-
-    pub fn start_recording(&mut self) {
-        (self.is_playing, self.looping) = (true, None);
-        self.runtime.playback.input(Input::View(self.view));
-        self.recording = Some(self.runtime.playback.start_gesture());
-    }
-
-    /// Saves the gesture under a new name beside the scene, and loops it.
-    pub fn finish_recording(&mut self) {
-        let Some(recording) = self.recording.take() else { return };
-        let gesture = self.runtime.playback.finish_gesture(recording);
-        let mut names = (1..).map(|number| self.folder.join(format!("gesture-{number}.json")));
-        let path = names.find(|path| !path.exists()).unwrap_or_default();
-        match output::write(&path, |file| file.write_all(gesture.to_json().as_bytes())) {
-            Ok(()) => self.messages.print(format!("saved {}", path.display())),
-            Err(fault) => self.messages.fault(fault),
-        }
-        self.start_loop(&gesture);
-    }
-
-    fn start_loop(&mut self, gesture: &Gesture) {
-        self.runtime.playback.replay(gesture);
-        self.looping = Some(gesture.length());
-        self.inputs.clear();
-        self.seek(0.0);
-    }
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

@@ -16,21 +16,31 @@ const PIXELS_PER_LINE: f32 = 40.0;
 pub struct Pointer {
     /// From the picture's top left.
     mouse: Vec2,
+    /// The picture that it is over, where there are two.
+    pane: usize,
     /// The button that went down over the picture.
     button: Option<MouseButton>,
     fingers: Fingers,
 }
 
 impl Pointer {
-    /// `area` is the picture's corner and size in the window, and `is_covered` says where something
-    /// lies over it.
+    /// `panes` are each picture's corner and size in the window, and `is_covered` says where
+    /// something lies over them.
     pub fn take(
         &mut self,
         event: &WindowEvent,
-        [corner, size]: [Vec2; 2],
+        panes: &[[Vec2; 2]; 2],
         is_covered: impl Fn(Vec2) -> bool,
         player: &mut Player,
     ) {
+        if let WindowEvent::CursorMoved { position: at, .. }
+        | WindowEvent::Touch(Touch { location: at, .. }) = event
+            && self.button.is_none()
+            && self.fingers.down.is_empty()
+        {
+            self.pane = usize::from((at.x as f32) < panes[0][0].x);
+        }
+        let [corner, size] = panes[self.pane];
         let within = |at: &PhysicalPosition<f64>| Vec2::new(at.x as f32, at.y as f32) - corner;
         let is_on_picture = |at: Vec2| {
             at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all() && !is_covered(at + corner)

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Instant};
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use wgpu::CurrentSurfaceTexture;
 use winit::{
     dpi::LogicalSize,
@@ -17,32 +17,41 @@ use crate::{
     render::{Canvas, Gpu},
 };
 
+const SMALLEST: UVec2 = UVec2::new(640, 360);
+
 pub struct Screen {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     painter: egui_wgpu::Renderer,
     input: egui_winit::State,
-    picture: egui::TextureId,
+    pictures: [egui::TextureId; 2],
+    title: String,
     gpu: Gpu,
     pub window: Arc<Window>,
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, gpu: &Gpu, title: &str, mode: Mode) -> Result<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        gpu: &Gpu,
+        title: String,
+        size: [u32; 2],
+        mode: Mode,
+    ) -> Result<Self> {
+        let monitor = event_loop.available_monitors().next();
+        let room = monitor.as_ref().map(|it| it.size().to_logical::<u32>(it.scale_factor()));
+        let room = room.map_or(UVec2::MAX, |room| UVec2::new(room.width, room.height));
+        let size = UVec2::from(size).min(room).max(SMALLEST);
         let mut attributes = Window::default_attributes()
-            .with_title(title)
-            .with_inner_size(LogicalSize::new(1280, 720));
+            .with_title(&title)
+            .with_inner_size(LogicalSize::new(size.x, size.y));
         if let Mode::Play { lock } = mode {
             let level = if lock { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal };
             attributes = attributes
                 .with_fullscreen(Some(Fullscreen::Borderless(None)))
                 .with_window_level(level);
             // A kiosk may have no window manager to make it so.
-            attributes.inner_size = event_loop
-                .available_monitors()
-                .next()
-                .map(|it| it.size().into())
-                .or(attributes.inner_size);
+            attributes.inner_size = monitor.map(|it| it.size().into()).or(attributes.inner_size);
         }
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
         if mode == (Mode::Play { lock: true }) {
@@ -66,13 +75,16 @@ impl Screen {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
         let context = egui::Context::default();
-        super::panels::set_style(&context);
+        super::set_style(&context);
         Ok(Self {
-            picture: painter.register_native_texture(
-                &gpu.device,
-                &Canvas::new(gpu, glam::UVec2::ONE).raw_view(),
-                wgpu::FilterMode::Linear,
-            ),
+            pictures: [(); 2].map(|()| {
+                painter.register_native_texture(
+                    &gpu.device,
+                    &Canvas::new(gpu, UVec2::ONE).raw_view(),
+                    wgpu::FilterMode::Linear,
+                )
+            }),
+            title,
             input: egui_winit::State::new(
                 context,
                 egui::ViewportId::ROOT,
@@ -89,34 +101,42 @@ impl Screen {
         })
     }
 
+    pub fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
     pub fn pass_on(&mut self, event: &WindowEvent) {
         _ = self.input.on_window_event(&self.window, event);
     }
 
     pub fn is_typing(&self) -> bool {
-        self.input.egui_ctx().egui_wants_keyboard_input()
+        self.input.egui_ctx().egui_wants_keyboard_input() || self.input.egui_ctx().any_popup_open()
     }
 
     /// Whether a popup or a message lies over the picture at this pixel.
     pub fn has_overlay_at(&self, pixel: Vec2) -> bool {
         let context = self.input.egui_ctx();
         let at = egui::pos2(pixel.x, pixel.y) / context.pixels_per_point();
-        context.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background)
+        context.any_popup_open()
+            || context.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
     pub fn run(
         &mut self,
-        mut show: impl FnMut(&mut egui::Ui, egui::TextureId),
+        mut show: impl FnMut(&mut egui::Ui, [egui::TextureId; 2]),
     ) -> egui::FullOutput {
         let input = self.input.take_egui_input(&self.window);
-        self.input.egui_ctx().run_ui(input, |ui| show(ui, self.picture))
+        self.input.egui_ctx().run_ui(input, |ui| show(ui, self.pictures))
     }
 
     /// Returns when egui wants to be drawn again.
     pub fn present(
         &mut self,
         mut output: egui::FullOutput,
-        canvas: Option<&Canvas>,
+        canvases: [Option<&Canvas>; 2],
     ) -> Result<Option<Instant>> {
         let Gpu { device, queue, .. } = &self.gpu.clone();
         self.input.handle_platform_output(&self.window, output.platform_output);
@@ -125,12 +145,13 @@ impl Screen {
                 .iter()
                 .for_each(|change| self.painter.update_texture(device, queue, id, change));
         }
-        if let Some(canvas) = canvas {
+        for (canvas, picture) in canvases.into_iter().zip(self.pictures) {
+            let Some(canvas) = canvas else { continue };
             self.painter.update_egui_texture_from_wgpu_texture(
                 device,
                 &canvas.raw_view(),
                 wgpu::FilterMode::Linear,
-                self.picture,
+                picture,
             );
         }
         let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);

@@ -1,0 +1,183 @@
+//! Save: the tweaks go into the scene file. What has no file of its own becomes a project first.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    player::Player,
+    tweaks::{Tweak, is_same},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result, Text},
+    output,
+    param::{Kind, Value, srgb_from_linear},
+    runtime::Project,
+    scene::{self, Entry},
+    source::{self, Files},
+};
+
+impl Player {
+    /// Whether the scene is a file that can be changed.
+    pub fn is_project(&self) -> bool {
+        let input = &self.tweaks.request.input;
+        scene::is_scene_file(input)
+            && !source::is_builtin(&source::resolve(Path::new(""), &input.to_string_lossy()))
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        let project = self.runtime.playback.project.clone();
+        if self.runtime.error.is_some()
+            && (!self.is_project() || self.tweaks.unsaved().any(|(_, tweak)| tweak.needs_load))
+        {
+            return Err(Diagnostic::new("nothing was saved, as the scene does not load")
+                .help("mend the error, or undo the change that caused it"));
+        }
+        let (path, mut values) = match self.is_project() {
+            true => (self.tweaks.request.input.clone(), Vec::new()),
+            false => self.make_project(&project)?,
+        };
+        let entries = scene::entries_of(&Files::default().text(&path)?)?;
+        let (mut saved, mut remarks) = (Vec::new(), Vec::new());
+        for (address, tweak) in self.tweaks.unsaved() {
+            let slot = project.catalog.resolve_settable(address).ok();
+            let kind = slot.map(|slot| &project.catalog.param(slot).kind);
+            let fits = |kind: &Kind| {
+                tweak.value == Value::Unset || kind.accept(tweak.value.clone()).is_ok()
+            };
+            if !tweak.is_removal() && !kind.is_some_and(fits) {
+                remarks.push(format!("{address} is not saved: the scene has no such value now"));
+                continue;
+            }
+            if self.is_project()
+                && kind.is_some_and(|kind| was_edited(&entries, address, tweak, kind))
+            {
+                remarks.push(format!("{address} is not saved: it has been changed in the file"));
+                continue;
+            }
+            let state = &self.runtime.playback.state.script;
+            if let Some(place) = slot.and_then(|slot| project.script.overriding(state, slot)) {
+                remarks.push(format!("{address} is saved, but the script overrides it at {place}"));
+            } else if self
+                .tweaks
+                .request
+                .assignments
+                .iter()
+                .flat_map(|it| it.entries())
+                .any(|it| it.address == *address)
+            {
+                remarks.push(format!("{address} is saved, but --set overrides it"));
+            }
+            values.push((
+                address.clone(),
+                kind.map_or(Value::Unset, |kind| as_written(kind, &tweak.value)),
+            ));
+            saved.push(address.clone());
+        }
+        write_values(&path, &values)?;
+
+        saved.iter().for_each(|address| self.tweaks.saved(address));
+        self.messages.print(format!("saved {}", path.display()));
+        remarks.into_iter().for_each(|remark| self.messages.warn(remark));
+        self.tweaks.request.input = path;
+        self.runtime.load(self.tweaks.full_request());
+        Ok(())
+    }
+
+    /// Returns its scene file, and what to write there to keep the present picture.
+    fn make_project(&self, project: &Project) -> Result<(PathBuf, Vec<(String, Value)>)> {
+        let request = &self.tweaks.request;
+        let input = source::resolve(Path::new(""), &request.input.to_string_lossy());
+        let is_builtin = source::is_builtin(&input);
+        let place = match is_builtin {
+            true => input.file_name().unwrap_or_default().into(),
+            false => input.canonicalize().unwrap_or_else(|_| input.clone()),
+        };
+        let stem = place.file_stem().unwrap_or_default().display();
+        let folder = free_name(source::folder_of(&place), &format!("{stem}-project"), "");
+        if is_builtin && scene::is_scene_file(&input) {
+            let copy_of = |file: &Path| folder.join(file.components().skip(1).collect::<PathBuf>());
+            for file in project
+                .files
+                .files()
+                .filter(|file| source::is_builtin(file) && !source::is_folder(file))
+            {
+                let bytes = source::read(file)?;
+                output::write(&copy_of(file), |copy| copy.write_all(&bytes))?;
+            }
+            return Ok((copy_of(&input), Vec::new()));
+        }
+        let pages = project.books().map(|(book, _)| {
+            (
+                format!("{}.page", book.name),
+                Value::Number(self.runtime.playback.state.page(book).into()),
+            )
+        });
+        Ok((output::write_project(&folder, Some(&input), &request.assignments)?, pages.collect()))
+    }
+}
+
+/// Whether an editor has changed the value, too lately for a reload to have cleared the tweak.
+fn was_edited(entries: &[Entry], address: &str, tweak: &Tweak, kind: &Kind) -> bool {
+    let written = entries.iter().find(|entry| entry.address == address);
+    written
+        .and_then(|entry| entry.accept(kind).ok())
+        .is_some_and(|now| !is_same(&now, &tweak.beneath))
+}
+
+/// A colour is written as `"#rrggbb"`, if that says the same.
+pub fn as_written(kind: &Kind, value: &Value) -> Value {
+    let is_exact = |hex: &Value| kind.accept(hex.clone()).is_ok_and(|back| is_same(&back, value));
+    let hex = matches!(kind, Kind::Color(_)).then(|| hex(&srgb_bytes(value)));
+    hex.filter(is_exact).unwrap_or_else(|| value.clone())
+}
+
+pub fn srgb_bytes(color: &Value) -> Vec<u8> {
+    let encoded = |(channel, linear)| if channel < 3 { srgb_from_linear(linear) } else { linear };
+    color.numbers().enumerate().map(|channel| (encoded(channel) * 255.0).round() as u8).collect()
+}
+
+pub fn hex(bytes: &[u8]) -> Value {
+    Value::Text(bytes.iter().fold("#".into(), |text: String, byte| format!("{text}{byte:02x}")))
+}
+
+/// Reads the file afresh, so that an editor's changes are kept, as are its encoding, its
+/// permissions and any link to it. A missing file is made.
+pub fn write_values(path: &Path, values: &[(String, Value)]) -> Result<()> {
+    let refuse = |cause: &str| Diagnostic::new(format!("cannot write {}: {cause}", path.display()));
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let permissions = fs::metadata(&real).map(|it| it.permissions()).ok();
+    let old = if permissions.is_some() { source::read(&real)? } else { Vec::new() };
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
+    let body = encoding.decode_without_bom_handling_and_without_replacement(&old[mark..]);
+    let body =
+        body.ok_or_else(|| refuse("it is not UTF-8").help("save it as UTF-8 in your editor"))?;
+    let body = scene::with_values(&Text::new(path, body), values)?;
+
+    let mut new = old[..mark].to_vec();
+    match encoding.name() {
+        "UTF-16LE" => new.extend(body.encode_utf16().flat_map(u16::to_le_bytes)),
+        "UTF-16BE" => new.extend(body.encode_utf16().flat_map(u16::to_be_bytes)),
+        _ => new.extend(body.bytes()),
+    }
+    if new == old {
+        return Ok(());
+    }
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(refuse("it is read-only"));
+    }
+    output::write(&real, |file| file.write_all(&new))?;
+    permissions
+        .map_or(Ok(()), |it| fs::set_permissions(&real, it))
+        .map_err(|error| refuse(&error.to_string()))
+}
+
+/// The first of `STEM-1SUFFIX`, `STEM-2SUFFIX` and so on that is not taken. A folder's first has no number.
+pub fn free_name(folder: &Path, stem: &str, suffix: &str) -> PathBuf {
+    let name = |number: u32| match (number, suffix) {
+        (1, "") => folder.join(stem),
+        _ => folder.join(format!("{stem}-{number}{suffix}")),
+    };
+    (1..).map(name).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}

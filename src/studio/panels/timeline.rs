@@ -1,0 +1,268 @@
+//! Play, pause, step, scrub and loop, over the script's steps and markers.
+
+use std::{ops::Range, sync::Arc};
+
+use egui::{Align2, CursorIcon, DragValue, Rangef, Rect, Sense, Ui, pos2, vec2};
+
+use super::{
+    Wish,
+    icons::{self, Icon},
+    style,
+};
+use crate::{
+    runtime::STEP,
+    script::{Script, Step},
+    studio::{Command, player::Player},
+};
+
+const LANES: usize = 3;
+const RULER: f32 = 22.0;
+const LANE: f32 = 16.0;
+/// Of the steps and of the markers, those nearer than this share of the timeline show as one.
+const RESOLUTION: f64 = 1.0 / 150.0;
+
+#[derive(Default)]
+pub struct Timeline {
+    /// The times that it shows: a loop, the script's steps, or else the last turn.
+    pub span: Range<f64>,
+    /// In order of their start, each with its lane.
+    steps: Vec<(Step, usize)>,
+    lanes: usize,
+    script: Option<Arc<Script>>,
+}
+
+impl Timeline {
+    pub fn end(&self) -> f64 {
+        self.span.end
+    }
+
+    /// The last step with an easing that has begun in a section, and how far through it is.
+    pub fn easing_at(&self, section: usize, time: f64) -> Option<(&Step, f64)> {
+        let time = time - self.lap(time);
+        let mut eased = self
+            .steps
+            .iter()
+            .map(|it| &it.0)
+            .filter(|it| it.section == Some(section) && it.easing.is_some());
+        let step = eased.clone().rfind(|step| step.start <= time).or_else(|| eased.next())?;
+        Some((step, ((time - step.start) / step.seconds.max(STEP)).clamp(0.0, 1.0)))
+    }
+
+    /// When the lap that `time` is in began.
+    fn lap(&self, time: f64) -> f64 {
+        let length = self.script.as_ref().filter(|script| script.repeats()).map(|it| it.duration());
+        length.map_or(0.0, |length| (time / length).floor() * length)
+    }
+
+    pub fn follow(&mut self, player: &Player) {
+        let script = &player.runtime.project().script;
+        if self.script.as_ref().is_none_or(|known| !Arc::ptr_eq(known, script)) {
+            self.lay_out(script.clone());
+        }
+        let (length, turn, lap) = (script.duration(), player.trace.times(), self.lap(player.time));
+        let is_past_script = !script.repeats() && player.time > length && turn.start > length;
+        self.span = match &player.looping {
+            Some(range) if self.span.start <= range.start && range.end <= self.span.end => return,
+            Some(range) => range.start..range.end.max(range.start + STEP),
+            None if !player.is_playing
+                && (self.span.start..=self.span.end).contains(&player.time) =>
+            {
+                return;
+            }
+            None if is_past_script => {
+                (turn.start - 0.2).max(0.0)..(turn.end + 0.2).max(turn.start + 1.3)
+            }
+            None => lap..lap + if length > 0.0 { length } else { 1.5 },
+        };
+    }
+
+    fn lay_out(&mut self, script: Arc<Script>) {
+        let gap = script.duration() * RESOLUTION;
+        let mut free_from = [f64::MIN; LANES];
+        let placed = script.steps().into_iter().filter_map(|step| {
+            let lane = free_from.iter().position(|free| *free <= step.start + 1e-9)?;
+            free_from[lane] = step.start + step.seconds.max(gap).max(1e-6);
+            Some((step, lane))
+        });
+        self.steps = placed.filter(|_| gap > 0.0).collect();
+        self.lanes = self.steps.iter().map(|(_, lane)| lane + 1).max().unwrap_or(0);
+        self.script = Some(script);
+    }
+
+    pub fn show(&self, ui: &mut Ui, player: &mut Player, wishes: &mut Vec<Wish>) {
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (command, icon, is_on) in [
+                (Command::Restart, Icon::Restart, false),
+                (Command::StepBack, Icon::StepBack, false),
+                (Command::Play, if player.is_playing { Icon::Pause } else { Icon::Play }, false),
+                (Command::StepOn, Icon::StepOn, false),
+                (Command::Loop, Icon::Loop, player.looping.is_some()),
+                (Command::Record, Icon::Record, player.is_recording()),
+            ] {
+                icons::runs(
+                    icons::button(ui, icon, command.describe().name, is_on),
+                    command,
+                    wishes,
+                );
+            }
+            let speed = DragValue::new(&mut player.speed)
+                .range(0.02..=4.0)
+                .speed(0.01)
+                .max_decimals(2)
+                .suffix("×");
+            ui.add_sized([52.0, 21.0], speed)
+                .accessible_name("Speed")
+                .on_hover_text("Speed: drag it down for slow motion");
+            ui.add_space(10.0);
+            let size = vec2(ui.available_width().max(120.0), RULER + LANE * self.lanes as f32);
+            let (place, _) = ui.allocate_exact_size(size, Sense::hover());
+            let clock = format!("{:.2} s", player.time.min(self.span.end));
+            ui.painter().text(
+                place.right_top() + vec2(-4.0, RULER / 2.0),
+                Align2::RIGHT_CENTER,
+                clock,
+                egui::FontId::monospace(12.0),
+                style::TEXT,
+            );
+            self.track(ui, place.with_max_x(place.right() - 76.0), player);
+        });
+        if player.is_playing && player.time < self.span.end {
+            ui.request_repaint_after_secs(0.1);
+        }
+    }
+
+    fn track(&self, ui: &Ui, place: Rect, player: &mut Player) {
+        let (span, painter) = (self.span.clone(), ui.painter_at(place.expand(6.0)));
+        let x_of = |time: f64| {
+            place.left()
+                + place.width()
+                    * ((time - span.start) / (span.end - span.start)).clamp(0.0, 1.0) as f32
+        };
+        let time_of = |x: f32| {
+            egui::remap_clamp(
+                f64::from(x),
+                place.left().into()..=place.right().into(),
+                span.start..=span.end,
+            )
+        };
+        let track = ui.interact(place, ui.scope_id().with("track"), Sense::click_and_drag());
+        track.widget_info(|| egui::WidgetInfo::slider(true, player.time, "Playhead"));
+        painter.rect_filled(place, 4, style::WELL);
+        if let Some(range) = &player.looping {
+            let looped =
+                Rect::from_x_y_ranges(x_of(range.start)..=x_of(range.end), place.y_range());
+            painter.rect_filled(looped, 4, style::SELECTED.gamma_multiply(0.4));
+        }
+        let tick = tick_length((span.end - span.start) * 70.0 / f64::from(place.width()));
+        for time in ((span.start / tick).ceil() as u64..)
+            .map(|it| it as f64 * tick)
+            .take_while(|it| x_of(*it) < place.right() - 30.0)
+        {
+            painter.vline(
+                x_of(time),
+                Rangef::new(place.top() + 6.0, place.top() + RULER - 6.0),
+                (1.0, style::LINE),
+            );
+            let label = (time as f32).to_string();
+            painter.text(
+                pos2(x_of(time) + 4.0, place.top() + RULER / 2.0),
+                Align2::LEFT_CENTER,
+                label,
+                style::small(),
+                style::FAINT,
+            );
+        }
+
+        let (lap, mut hovered) = (self.lap(span.start + STEP), None);
+        for (step, lane) in self.steps.iter().filter(|(it, _)| {
+            lap + it.start <= span.end && lap + it.start + it.seconds >= span.start
+        }) {
+            let (left, top) = (x_of(lap + step.start), place.top() + RULER + LANE * *lane as f32);
+            let right = (x_of(lap + step.start + step.seconds) - 1.0).max(left + 2.0);
+            let bar = Rect::from_x_y_ranges(left..=right, top..=top + LANE - 2.0);
+            painter.rect_filled(bar, 3, style::SCRIPTED.gamma_multiply(0.3));
+            if bar.width() > 28.0 {
+                let name = step.name.rsplit('.').next().unwrap_or_default();
+                painter.with_clip_rect(bar).text(
+                    bar.left_center() + vec2(4.0, 0.0),
+                    Align2::LEFT_CENTER,
+                    name,
+                    style::small(),
+                    style::TEXT,
+                );
+            }
+            hovered = hovered.or(track.hover_pos().filter(|at| bar.contains(*at)).map(|_| step));
+        }
+        if let Some(at) = track.interact_pointer_pos() {
+            player.scrub(time_of(at.x));
+        } else if let Some(step) = hovered {
+            track.on_hover_text_at_pointer(format!(
+                "{}: {:.2} s from {:.2} s",
+                step.name, step.seconds, step.start
+            ));
+        }
+        if let Some(time) = self.markers(ui, place, |time| x_of(lap + time)) {
+            player.seek(lap + time);
+        }
+
+        if let Some(range) = &mut player.looping {
+            let limits = [span.start..=range.end - STEP, range.start + STEP..=span.end];
+            for ((name, end), limits) in
+                [("Loop start", &mut range.start), ("Loop end", &mut range.end)]
+                    .into_iter()
+                    .zip(limits)
+            {
+                let grip =
+                    Rect::from_x_y_ranges(Rangef::point(x_of(*end)).expand(5.0), place.y_range());
+                painter.rect_filled(grip.shrink2(vec2(3.0, 0.0)), 2, style::ACCENT);
+                let grip = ui.interact(grip, ui.scope_id().with(name), Sense::drag());
+                grip.widget_info(|| egui::WidgetInfo::slider(true, *end, name));
+                let to = grip.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos();
+                *end = to.map_or(*end, |to| time_of(to.x).min(*limits.end()).max(*limits.start()));
+            }
+        }
+        painter.vline(x_of(player.time), place.y_range().expand(2.0), (2.0, style::BRIGHT));
+    }
+
+    /// Returns the time of one that is clicked.
+    fn markers(&self, ui: &Ui, place: Rect, x_of: impl Fn(f64) -> f32) -> Option<f64> {
+        let (mut clicked, mut free_from) = (None, f32::MIN);
+        let markers = self.script.as_ref()?.markers();
+        for (index, marker) in markers.iter().enumerate() {
+            let left = x_of(marker.time);
+            if left < free_from || (left == place.left() && x_of(marker.time + STEP) == left) {
+                continue;
+            }
+            let name =
+                ui.painter().layout_no_wrap(marker.name.clone(), style::small(), style::UNSAVED);
+            let next = markers.get(index + 1).map_or(place.right(), |next| x_of(next.time));
+            let width = (name.size().x + 10.0).min(next - left).max(8.0);
+            let flag = Rect::from_min_size(pos2(left, place.top() + 3.0), vec2(width, RULER - 6.0));
+            ui.painter().rect_filled(flag, 2, style::CONTROL);
+            ui.painter().vline(left, flag.y_range(), (2.0, style::UNSAVED));
+            ui.painter_at(flag).galley(
+                flag.left_center() + vec2(5.0, -name.size().y / 2.0),
+                name,
+                style::UNSAVED,
+            );
+            let button = ui.interact(flag, ui.scope_id().with(("marker", index)), Sense::click());
+            button
+                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &marker.name));
+            clicked =
+                clicked.or(button.on_hover_text(&marker.name).clicked().then_some(marker.time));
+            free_from = flag.right() - 0.5;
+        }
+        clicked
+    }
+}
+
+/// The least of 1, 2 or 5 times a power of ten that is at least `seconds`.
+fn tick_length(seconds: f64) -> f64 {
+    let power = 10_f64.powf(seconds.max(0.01).log10().floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|it| it * power)
+        .find(|it| *it >= seconds)
+        .unwrap_or(10.0 * power)
+}
