@@ -8,6 +8,7 @@ mod drawing;
 mod examples;
 mod hand;
 mod layers;
+mod outputs;
 mod paper;
 mod reference;
 mod reloading;
