@@ -26,6 +26,7 @@ pub mod render;
 pub mod runtime;
 
 pub mod output;
+pub mod remote;
 
 pub mod studio;
 

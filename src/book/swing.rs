@@ -1,5 +1,7 @@
 //! One leaf or sheet on its way over: its progress and pose, as functions of time.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{curve::Curve, geometry::smoothstep, param::Value};
 
 /// Values of a shader's parameters, by name, so that they outlive a reload.
@@ -15,7 +17,7 @@ pub struct Timing<'a> {
     pub lag: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Grip {
     Free,
     /// The pointer is near, and has lifted a corner.
@@ -23,7 +25,7 @@ pub enum Grip {
     Hand,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Swing {
     pub grip: Grip,
     /// Whether it is bound for progress 1.
@@ -39,7 +41,7 @@ pub struct Swing {
     frozen_phase: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Motion {
     Turn,
     Settle {
@@ -89,6 +91,18 @@ impl Swing {
 
     pub fn end(&self) -> f64 {
         self.start + self.duration
+    }
+
+    /// Whether its numbers are of a size to work with, as those that come from elsewhere may not be.
+    pub fn is_sound(&self) -> bool {
+        let numbers = match self.motion {
+            Motion::Turn => [0.0; 3],
+            Motion::Ease { from, to } => [from, 0.0, to],
+            Motion::Settle { from, speed, to } | Motion::Follow { from, speed, to } => {
+                [from, speed, to]
+            }
+        };
+        self.duration >= 0.0 && numbers.iter().chain([&self.duration]).all(|it| it.abs() < 1e12)
     }
 
     /// Whether it is a turn that has yet to begin.

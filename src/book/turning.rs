@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, ops::Range};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Airborne, Grip, Leaves, Stiffness, Swing, Timing, plan};
 use crate::{curve::Curve, geometry::smoothstep};
 
@@ -11,7 +13,7 @@ const MAX_AIRBORNE: f64 = 24.0;
 const CROWD_TIME: f32 = 0.2;
 
 /// One leaf on its way, or in a riffle several that fly as one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     pub leaves: Range<usize>,
     pub stiffness: Stiffness,
@@ -30,7 +32,7 @@ impl Flight {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Turning {
     /// The leaves before the first flight.
     turned: usize,
@@ -47,6 +49,16 @@ impl Turning {
     pub fn goal(&self) -> usize {
         let last_over = self.flights.iter().rev().find(|flight| flight.swing.over);
         last_over.map_or(self.turned, |flight| flight.leaves.end)
+    }
+
+    /// Whether a book of these leaves can be in this state, which may have come from another screen.
+    pub fn fits(&self, leaves: &Leaves) -> bool {
+        let end =
+            self.flights.iter().try_fold(self.turned, |start, Flight { leaves, swing, .. }| {
+                (leaves.start == start && !leaves.is_empty() && swing.is_sound())
+                    .then_some(leaves.end)
+            });
+        end.is_some_and(|end| end <= leaves.turnable())
     }
 
     pub fn flights(&self) -> impl Iterator<Item = &Flight> + Clone {

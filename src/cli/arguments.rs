@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::{
+    net::SocketAddr,
     ops::{Range, RangeInclusive},
     path::PathBuf,
 };
@@ -10,6 +11,7 @@ use glam::UVec2;
 
 use crate::{
     output::Bits,
+    remote::{self, Links},
     runtime::Request,
     scene::{Assignment, is_scene_file},
     source,
@@ -37,6 +39,8 @@ pub struct Arguments {
     /// Replays recorded input, over and over
     #[arg(long, value_name = "FILE")]
     pub gesture: Option<PathBuf>,
+    #[command(flatten)]
+    pub links: LinkArguments,
 }
 
 #[derive(Subcommand)]
@@ -48,6 +52,8 @@ pub enum Command {
         /// Lets nothing but Ctrl+Alt+Shift+Q end it
         #[arg(long)]
         lock: bool,
+        #[command(flatten)]
+        links: LinkArguments,
     },
     /// Writes a project to edit: a scene, a shader and a script
     New {
@@ -95,6 +101,29 @@ pub struct SceneArguments {
     /// Replays recorded input
     #[arg(long, value_name = "FILE")]
     pub gesture: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Remote control (a bare PORT is one of 127.0.0.1)")]
+pub struct LinkArguments {
+    /// Listens for OSC
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = remote::address)]
+    osc: Option<SocketAddr>,
+    /// Sends values and the playhead there as OSC
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = remote::address)]
+    osc_out: Vec<SocketAddr>,
+    /// Leads the screen there
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = remote::address)]
+    lead: Vec<SocketAddr>,
+    /// Listens for a leader, and follows its pages, drags and clock
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = remote::address, conflicts_with = "lead")]
+    follow: Option<SocketAddr>,
+}
+
+impl From<LinkArguments> for Links {
+    fn from(LinkArguments { osc, osc_out, lead, follow }: LinkArguments) -> Self {
+        Self { osc, osc_out, lead, follow }
+    }
 }
 
 #[derive(Args)]

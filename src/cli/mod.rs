@@ -14,6 +14,7 @@ use clap::{CommandFactory, Parser, error::ErrorKind};
 use crate::{
     diagnostic::{Diagnostic, Result},
     output,
+    remote::Links,
     runtime::{Gesture, Notice, Options, Request, Runtime},
     scene,
     studio::{self, Mode, Show},
@@ -65,13 +66,15 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { command, input, overrides, gesture }: Arguments) -> Outcome {
+fn run(Arguments { command, input, overrides, gesture, links }: Arguments) -> Outcome {
     match command {
         None => {
             let input = input.unwrap_or("builtin:demo.toml".into());
-            show(&SceneArguments { input, overrides, gesture }, Mode::Studio)
+            show(&SceneArguments { input, overrides, gesture }, Mode::Studio, links.into())
         }
-        Some(Command::Play { scene, lock }) => show(&scene, Mode::Play { lock }),
+        Some(Command::Play { scene, lock, links }) => {
+            show(&scene, Mode::Play { lock }, links.into())
+        }
         Some(Command::New { folder, from, overrides }) => new(&folder, from.as_deref(), overrides),
         Some(Command::Check(scene)) => check::run(&scene),
         Some(Command::Render(arguments)) => render::run(arguments),
@@ -82,12 +85,13 @@ fn run(Arguments { command, input, overrides, gesture }: Arguments) -> Outcome {
     }
 }
 
-fn show(scene: &SceneArguments, mode: Mode) -> Outcome {
+fn show(scene: &SceneArguments, mode: Mode, links: Links) -> Outcome {
     let waits_for_mending = mode == Mode::Studio && scene.is_editable();
     Ok(studio::run(Show {
         request: scene.request(),
         gesture: gesture(scene)?,
         mode,
+        links,
         waits_for_mending,
     })?)
 }

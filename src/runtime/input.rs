@@ -3,6 +3,8 @@
 use glam::{UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::param::Value;
+
 /// Positions are in the pixels of the latest [`Input::View`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -18,6 +20,11 @@ pub enum Input {
     GoTo {
         book: String,
         page: u32,
+    },
+    /// From another program, for the script.
+    Message {
+        address: String,
+        arguments: Vec<Value>,
     },
 }
 

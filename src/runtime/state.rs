@@ -57,6 +57,12 @@ pub struct Moved {
     pub beneath: Vec<Value>,
 }
 
+impl From<Swing> for Moved {
+    fn from(swing: Swing) -> Self {
+        Self { swing, beneath: Vec::new() }
+    }
+}
+
 impl BookState {
     /// `page` counts from 1.
     pub fn open_at(volume: &Volume, page: u32) -> Self {

@@ -15,6 +15,7 @@ mod panels;
 mod player;
 mod pointer;
 mod presets;
+mod remote;
 mod screen;
 mod trace;
 mod tweaks;
@@ -29,6 +30,7 @@ pub use window::run;
 
 use crate::{
     diagnostic::Result,
+    remote::{Links, Remote},
     runtime::{Gesture, Options, Request, Runtime},
     scene,
 };
@@ -48,6 +50,7 @@ pub struct Show {
     pub request: Request,
     pub gesture: Option<Gesture>,
     pub mode: Mode,
+    pub links: Links,
     /// Whether the window opens even if the files have a fault.
     pub waits_for_mending: bool,
 }
@@ -65,11 +68,12 @@ pub struct Studio {
 
 impl Studio {
     pub fn open(show: Show, mut options: Options, memory: Memory) -> Result<Self> {
-        let Show { request, gesture, mode, waits_for_mending } = show;
+        let Show { request, gesture, mode, links, waits_for_mending } = show;
         let start = if waits_for_mending { Runtime::start } else { Runtime::open };
         let runtime = start(request.clone(), options.clone())?;
         options.gpu = Some(runtime.renderer.gpu().clone());
         let mut player = Player::new(runtime, request, &options, mode);
+        player.remote = Remote::open(&links, &player.wake)?;
         if let Some(gesture) = gesture {
             player.loop_gesture(gesture);
         }
@@ -99,7 +103,9 @@ impl Studio {
         };
         let runtime = start(request.clone(), self.options.clone())?;
         self.remember();
+        let remote = std::mem::take(&mut self.player.remote);
         self.player = Player::new(runtime, request, &self.options, self.mode);
+        self.player.remote = remote;
         self.panels.forget_scene();
         self.restore();
         Ok(())

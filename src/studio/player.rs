@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     diagnostic::Result,
+    remote::{Playhead, Remote},
     render::{Patience, Renderer},
     runtime::{
         Gesture, Input, Notice, Options, Playback, Project, Request, Runtime, STEP, View, Wake,
@@ -48,6 +49,7 @@ pub struct Player {
     pub was_pressed: bool,
     pub(super) recording: Option<(Gesture, u64)>,
     pub(super) wake: Wake,
+    pub(super) remote: Remote,
     mode: Mode,
     view: View,
     inputs: Vec<Input>,
@@ -76,6 +78,7 @@ impl Player {
             frame_time: Duration::ZERO,
             was_pressed: false,
             recording: None,
+            remote: Remote::default(),
             wake: options.watch.clone().unwrap_or_else(|| Arc::new(|| ())),
             view: View::default(),
             inputs: Vec::new(),
@@ -125,6 +128,9 @@ impl Player {
     }
 
     pub fn input(&mut self, input: Input) {
+        if self.remote.follower.is_some() {
+            return;
+        }
         if matches!(input, Input::Press(_) | Input::GoTo { .. })
             || matches!(&input, Input::Key(key) if self.turns_pages(key))
         {
@@ -132,7 +138,9 @@ impl Player {
             self.looping = None;
         } else if !self.is_playing
             || self.looping.is_some()
-            || (self.inputs.is_empty() && self.runtime.playback.is_replaying())
+            || (self.inputs.is_empty()
+                && self.runtime.playback.is_replaying()
+                && !matches!(input, Input::Message { .. }))
         {
             // A pointer that only passes by must not cut a replay short.
             return;
@@ -191,6 +199,7 @@ impl Player {
         let elapsed =
             if is_running { (began - self.last_frame.0).as_secs_f64() * self.speed } else { 0.0 };
         self.time += elapsed;
+        self.obey(began);
         if let Some(range) =
             self.looping.as_ref().filter(|range| is_running && self.time > range.end)
         {
@@ -224,6 +233,8 @@ impl Player {
                 Notice::Link(_) => {}
             }
         }
+        let speed = if self.is_playing && !self.is_held { self.speed } else { 0.0 };
+        self.remote.publish(&self.runtime.playback, Playhead { time: self.time, speed }, began);
         self.last_frame = (began, began.elapsed());
         if has_drawn {
             self.frame_time = self.last_frame.1;
@@ -251,6 +262,7 @@ impl Player {
         }
         let time = self.time;
         self.step_to(time)?;
+        self.remote.follower.iter().for_each(|it| it.arrange(&mut self.runtime.playback));
         let next =
             self.playbacks().filter_map(|(it, _)| it.next_activity(time)).min_by(f64::total_cmp);
         let is_due = due.into_iter().chain(next).any(|due| due <= time + STEP);

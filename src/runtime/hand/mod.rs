@@ -108,7 +108,7 @@ impl Hand {
 
 impl Stepper<'_> {
     pub fn take_input(&mut self, input: &Input) -> Result<()> {
-        if !matches!(input, Input::View(_) | Input::Cancel) {
+        if !matches!(input, Input::View(_) | Input::Cancel | Input::Message { .. }) {
             self.state.hand.touched = self.start;
         }
         match input {
@@ -125,6 +125,12 @@ impl Stepper<'_> {
                 self.state.hand.pointer = None;
             }
             Input::Key(key) => self.key(key),
+            Input::Message { address, arguments } => {
+                self.tell(&Event::Message {
+                    address: address.clone(),
+                    arguments: arguments.clone(),
+                });
+            }
             Input::GoTo { book, page } => {
                 if let Some(object) = self.project.named(book) {
                     self.visit_page(object, page.saturating_sub(1) as usize);

@@ -5,6 +5,7 @@ mod compute;
 mod engines;
 mod failures;
 mod pictures;
+mod remote;
 mod video;
 
 use std::{fs, process::Command};
