@@ -8,34 +8,45 @@ use crate::param::{Role, Slot};
 /// Any multiple of the sum in hundredths is continuous across this.
 const WRAP: f64 = 200.0 * PI;
 
-/// Follows one parameter of one instance from step to step.
+/// Follows one parameter of one instance. While that holds still, so does this, so that steps in
+/// which nothing happens can be left out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Derived {
+    is_sum: bool,
     source: f64,
-    /// At the start of the last step, and at its end.
+    /// The end of the last step that changed it.
+    changed: f64,
+    /// At the start of that step, and at its end.
     values: [f64; 2],
 }
 
 impl Derived {
-    /// `fraction` is how far through the last step.
-    pub fn at(&self, fraction: f64, role: &Role) -> f64 {
-        let value = self.values[0] + (self.values[1] - self.values[0]) * fraction;
-        if matches!(role, Role::Integral(_)) { value.rem_euclid(WRAP) } else { value }
+    pub fn at(&self, time: f64) -> f64 {
+        let (since, [before, after]) = (time - self.changed, self.values);
+        let value = after + (after - before) * (since / STEP).clamp(-1.0, 0.0);
+        if self.is_sum { (value + self.source * since.max(0.0)).rem_euclid(WRAP) } else { value }
     }
 
-    pub fn is_changing(&self) -> bool {
-        self.values[0] != self.values[1]
+    /// Whether a step would leave it as it is, if its parameter stays.
+    pub fn is_steady(&self) -> bool {
+        self.is_sum || self.values == [0.0; 2]
     }
 
-    fn next(&self, source: f64, role: &Role) -> Self {
-        let values = match role {
-            Role::Integral(_) => {
-                let sum = self.values[1].rem_euclid(WRAP);
-                [sum, sum + (self.source + source) / 2.0 * STEP]
-            }
-            _ => [self.values[1], (source - self.source) / STEP],
+    pub fn is_growing(&self) -> bool {
+        self.is_sum && self.source != 0.0
+    }
+
+    fn next(self, source: f64, time: f64) -> Self {
+        if source == self.source && self.is_steady() {
+            return self;
+        }
+        let before = if self.is_sum { self.at(time - STEP) } else { self.values[1] };
+        let after = if self.is_sum {
+            before + (self.source + source) / 2.0 * STEP
+        } else {
+            (source - self.source) / STEP
         };
-        Self { source, values }
+        Self { source, changed: time, values: [before, after], ..self }
     }
 }
 
@@ -46,11 +57,12 @@ pub fn stepped(moment: &Moment) -> BTreeMap<Slot, Vec<Derived>> {
         for (key, param) in object.params() {
             let (Role::Rate(source) | Role::Integral(source)) = &param.role else { continue };
             let Some(source) = object.shader.key(source) else { continue };
+            let is_sum = matches!(param.role, Role::Integral(_));
             let before = moment.state.derived.get(&object.slot(None, key));
             let next = |(index, source)| match before.and_then(|before| before.get::<usize>(index))
             {
-                Some(before) => before.next(source, &param.role),
-                None => Derived { source, values: [0.0; 2] },
+                Some(before) if before.is_sum == is_sum => before.next(source, moment.time),
+                _ => Derived { is_sum, source, changed: moment.time, values: [0.0; 2] },
             };
             all.insert(
                 object.slot(None, key),

@@ -56,7 +56,7 @@ impl<'a> Moment<'a> {
     }
 
     /// How far through the last step it is.
-    pub fn fraction(&self) -> f64 {
+    fn fraction(&self) -> f64 {
         let behind = (self.state.time() - self.time) / STEP;
         if behind < 1e-6 { 1.0 } else { (1.0 - behind).max(0.0) }
     }

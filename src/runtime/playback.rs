@@ -6,6 +6,7 @@ use glam::UVec2;
 
 use super::{
     Gesture, Input, Notice, View,
+    derived::Derived,
     history::History,
     moment::Moment,
     project::{Object, Project},
@@ -57,6 +58,9 @@ impl Playback {
     /// Steps, from a checkpoint if that is nearer, until the state covers `time`.
     pub fn seek(&mut self, time: f64, renderer: &mut Renderer) -> Result<()> {
         let steps = step_at(time) + 1;
+        if self.history.base.steps > steps {
+            self.history = History::new(self.initial_state(), []);
+        }
         let checkpoint = self.history.before(steps);
         if self.state.steps > steps || checkpoint.steps > self.state.steps {
             self.state = checkpoint.clone();
@@ -75,6 +79,9 @@ impl Playback {
             };
             stepper.step(inputs)?;
             self.history.passed(&self.state);
+            // Steps in which nothing can happen are left out, up to a little before the next that matters.
+            let next = self.next_event(end_of(step)).map_or(steps, |time| step_at(time).min(steps));
+            self.state.steps = self.state.steps.max(next.saturating_sub(2));
         }
         Ok(())
     }
@@ -323,6 +330,19 @@ impl Playback {
 
     /// The next time from `time` on when the picture may change by itself, if ever.
     pub fn next_activity(&self, time: f64) -> Option<f64> {
+        let is_flowing = self.state.derived.values().flatten().any(Derived::is_growing)
+            || self.project.objects.iter().any(|object| object.shader.reads_time());
+        let insets = self.insets.iter().filter_map(|inset| inset.next_activity(time));
+        is_flowing
+            .then_some(time)
+            .into_iter()
+            .chain(self.next_event(time))
+            .chain(insets)
+            .min_by(f64::total_cmp)
+    }
+
+    /// The next time from `time` on when a step may change the state.
+    fn next_event(&self, time: f64) -> Option<f64> {
         let (state, script) = (&self.state, &self.project.script);
         let flights = state
             .books
@@ -336,17 +356,15 @@ impl Playback {
                 .any(|swing| swing.end() > time)
             || state.hand.is_pressed()
             || state.set_before != *state.script.layer()
-            || state.derived.values().flatten().any(|derived| derived.is_changing())
-            || self.project.objects.iter().any(|object| object.shader.reads_time());
+            || state.derived.values().flatten().any(|derived| !derived.is_steady());
         let input =
             self.history.since(state.steps).next().map(|(step, _)| end_of(step.saturating_sub(1)));
         let idle = script
             .handles_idle(&state.script)
             .then(|| state.hand.touched + (time - state.hand.touched).floor() + 1.0);
-        let insets = self.insets.iter().filter_map(|inset| inset.next_activity(time));
         let own =
             [is_moving.then_some(time), input, idle, script.next_activity(&state.script, time)];
-        own.into_iter().flatten().chain(insets).min_by(f64::total_cmp)
+        own.into_iter().flatten().min_by(f64::total_cmp)
     }
 }
 

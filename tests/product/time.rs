@@ -128,6 +128,13 @@ fn a_rate_follows_its_parameter_and_an_integral_never_jumps() {
     assert!(flag(5.0).distance([0.0, 0.0, 13.0].into()) < 0.03, "{}", flag(5.0));
     let wrapped = (13.0 + 5.0 * 195.0) % (200.0 * std::f32::consts::PI);
     assert!((flag(200.0).z - wrapped).abs() < 0.03, "{}", flag(200.0));
+
+    let month = 30.0 * 86_400.0;
+    let phases: Vec<f32> = (0..5).map(|frame| flag(month + f64::from(frame) / 144.0).z).collect();
+    assert!(
+        phases.windows(2).all(|pair| (pair[1] - pair[0] - 5.0 / 144.0).abs() < 2e-4),
+        "{phases:?}"
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Packs the values of a shader's parameters into the records that the GPU reads.
 
 use crate::{
-    param::{Role, Value, Values},
+    param::{Value, Values},
     runtime::{derived::Derived, moment::Moment, project::Object},
     script::Spread,
 };
@@ -11,8 +11,8 @@ pub struct Records<'a> {
     object: &'a Object,
     group: Vec<u32>,
     spreads: Vec<&'a Spread>,
-    derived: Vec<(usize, &'a Role, &'a [Derived])>,
-    fraction: f64,
+    derived: Vec<(usize, &'a [Derived])>,
+    time: f64,
 }
 
 impl<'a> Records<'a> {
@@ -23,10 +23,10 @@ impl<'a> Records<'a> {
             object.shader.pack(key, values.get(object.slot(None, key)), &mut group);
             let followed =
                 moment.state.derived.get(&object.slot(None, key)).filter(|_| param.is_derived());
-            derived.extend(followed.map(|all| (key, &param.role, &all[..])));
+            derived.extend(followed.map(|all| (key, &all[..])));
         }
         let spreads = moment.spreads(object.section).collect();
-        Self { object, group, spreads, derived, fraction: moment.fraction() }
+        Self { object, group, spreads, derived, time: moment.time }
     }
 
     /// Appends an instance's record. `own` are its own values, by the shader's keys.
@@ -51,8 +51,6 @@ impl<'a> Records<'a> {
     pub fn derived(&self, key: usize, instance: u32) -> f64 {
         let index = instance.saturating_sub(self.object.instances().start) as usize;
         let found = self.derived.iter().find(|(own, ..)| *own == key);
-        found
-            .and_then(|(_, role, all)| Some(all.get(index)?.at(self.fraction, role)))
-            .unwrap_or_default()
+        found.and_then(|(_, all)| Some(all.get(index)?.at(self.time))).unwrap_or_default()
     }
 }
