@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
 use crate::{
     render::Patience,
-    runtime::{Body, STEP, View},
+    runtime::{Body, Object, STEP, View},
 };
 
 pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32) -> Outcome {
@@ -27,20 +27,23 @@ pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32)
     }
     runtime.renderer.gpu().wait(None)?;
 
-    let objects =
-        runtime.project().objects.iter().filter(|object| !matches!(object.body, Body::Ground));
+    let count = |object: &Object| match &object.body {
+        Body::Ground | Body::World => 0,
+        Body::Forest(woods) => woods.count.unwrap_or_default() as usize,
+        _ => object.instances().len(),
+    };
     let (name, stats) =
         (scene.input.file_stem().unwrap_or_default().to_string_lossy(), &runtime.renderer.stats);
     say(json!({
         "workload": name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('-'),
-        "count": objects.map(|object| object.instances().len()).sum::<usize>(),
+        "count": runtime.project().objects.iter().map(count).sum::<usize>(),
         "size": format!("{}x{}", size.x, size.y),
         "adapter": runtime.renderer.gpu().name(),
         "frames": frames,
         "frame_ms": spread(&mut wall[warmup as usize..]),
         "cpu_ms": spread(&mut cpu[warmup as usize..]),
         "draws": stats.draws,
-        "triangles": stats.triangles,
+        "triangles": stats.triangles + runtime.renderer.census()?.triangles,
         "peak_rss_mib": peak_rss_mib(),
     }));
     fail_with(take_faults(&mut runtime))

@@ -8,7 +8,7 @@ use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
 use crate::{
     content::{Painter, Picture},
     diagnostic::Diagnostic,
-    runtime::{Body, Project, Source, View},
+    runtime::{Body, Project, Source, View, Woods},
 };
 
 /// Enough to show a handler's faults, and over soon.
@@ -20,6 +20,12 @@ pub fn run(scene: &SceneArguments) -> Outcome {
     for object in &project.objects {
         let (count, noun) = match &object.body {
             Body::Ground => (1, "plane"),
+            Body::World => (1, "bend"),
+            Body::Forest(Woods { count: Some(count), .. }) => (*count as usize, "tree"),
+            Body::Forest(_) => {
+                say(format_args!("{}: endless trees", object.name));
+                continue;
+            }
             Body::Sheets { count } => (*count as usize, "sheet"),
             Body::Book(volume) => (volume.pages.len(), "page"),
             Body::Mesh(model) => (model.triangles(), "triangle"),

@@ -29,6 +29,10 @@ pub struct Species {
     pub outline: Vec2,
     /// How far it reaches from its upright axis.
     pub radius: f32,
+    /// The sway mask at its foot, its middle and its top.
+    pub sway: Vec3,
+    /// From 0 to 1: how much of what shows of it is leaf.
+    pub leafiness: f32,
 }
 
 #[derive(Debug)]
@@ -59,11 +63,6 @@ impl Species {
         Ok(Self::new(meshes, pictures))
     }
 
-    /// The point of its axis halfway up.
-    pub fn middle(&self) -> Vec3 {
-        Vec3::Y * self.bounds.center().y
-    }
-
     fn new(meshes: Vec<Mesh>, pictures: Vec<Image>) -> Self {
         let level = |mesh: Mesh| Level {
             largest: PIXELS_PER_EDGE * (mesh.triangles.len() as f32).sqrt(),
@@ -80,6 +79,9 @@ impl Species {
                 levels.push(Level { mesh, largest });
             }
         }
+        for level in 1..levels.len() {
+            levels[level].largest = levels[level].largest.min(levels[level - 1].largest);
+        }
         let foliage = Foliage::of(&levels[0].mesh);
         for Level { mesh, .. } in &mut levels {
             foliage.shade(mesh);
@@ -90,8 +92,31 @@ impl Species {
         let (bounds, radius) = (full.bounds(), full.radius());
         let from_middle = |position: Vec3| position.distance(Vec3::Y * bounds.center().y);
         let reach = full.vertices.iter().map(|it| from_middle(it.position)).fold(radius, f32::max);
-        Self { outline: Vec2::new(radius, reach), levels, pictures, bounds, radius }
+        let sway = [bounds.min.y, bounds.center().y, bounds.max.y]
+            .map(|y| sway_near(full, y, bounds.size().y))
+            .into();
+        let leaves = full.vertices.iter().filter(|vertex| vertex.is_leaf()).count();
+        let leafiness = (1.5 * leaves as f32 / full.vertices.len() as f32).min(1.0);
+        Self {
+            outline: Vec2::new(radius, reach),
+            levels,
+            pictures,
+            bounds,
+            radius,
+            sway,
+            leafiness,
+        }
     }
+}
+
+/// The mean mask of the vertices about a height.
+fn sway_near(mesh: &Mesh, y: f32, height: f32) -> f32 {
+    let weighted = mesh.vertices.iter().map(|vertex| {
+        let weight = (-30.0 * (vertex.position.y - y).abs() / height.max(1e-4)).exp();
+        Vec2::new(f32::from(vertex.masks[0]) / 255.0, 1.0) * weight
+    });
+    let sum: Vec2 = weighted.sum();
+    sum.x / sum.y
 }
 
 /// So that the depth test spares the leaves within. Neighbours mostly stay together.

@@ -15,7 +15,7 @@ pub struct Camera {
     pub clip_from_world: Mat4,
     pub size: UVec2,
     /// Pixels that a metre takes up at a distance of one metre, or anywhere on the screen's camera.
-    focal_length: f32,
+    pub focal_length: f32,
 }
 
 impl Camera {

@@ -1,14 +1,18 @@
 //! All that one picture needs, as plain data.
 
 mod camera;
+mod land;
 mod piece;
+
+use std::sync::Arc;
 
 use glam::{UVec2, Vec3, Vec4};
 
 pub use camera::Camera;
+pub use land::{Air, Drape, Effect, Forest, Hills, Land};
 pub use piece::{Face, Finish, Instance, Owner, Piece, Print, Shape, Wrap};
 
-use crate::{content::Picture, geometry::Bounds, scene::Inspection};
+use crate::{content::Picture, geometry::Bounds, scene::Inspection, shader::Shader};
 
 pub struct Frame {
     pub size: UVec2,
@@ -28,6 +32,16 @@ pub struct Frame {
 pub struct Quality {
     pub soft_shadows: bool,
     pub anisotropy: u16,
+    pub outdoors: bool,
+}
+
+/// An object's shader, with all else that decides its pipelines.
+#[derive(Clone)]
+pub struct Program {
+    pub shader: Arc<Shader>,
+    pub is_forest: bool,
+    pub bend: Option<Arc<Shader>>,
+    pub quality: Quality,
 }
 
 /// Things that share a camera and a light, and cast shadows on each other.
@@ -37,11 +51,22 @@ pub struct Stage {
     pub light: Light,
     pub inspection: Inspection,
     pub pieces: Vec<Piece>,
+    pub land: Option<Land>,
 }
 
 impl Stage {
+    /// Unbent, and with no forests.
     pub fn with_only(&self, pieces: Vec<Piece>) -> Self {
-        Self { pieces, ..*self }
+        Self { pieces, land: None, ..*self }
+    }
+
+    /// What positions on the GPU are relative to.
+    pub fn anchor(&self) -> Vec3 {
+        self.land.as_ref().map_or(Vec3::ZERO, |land| land.anchor)
+    }
+
+    pub fn bend(&self) -> Option<&Effect> {
+        self.land.as_ref()?.bend.as_ref()
     }
 }
 

@@ -42,9 +42,19 @@ pub struct Owner {
 
 #[derive(Clone)]
 pub enum Shape {
-    Sheet { size: Vec2, corner: f32 },
+    Sheet {
+        size: Vec2,
+        corner: f32,
+    },
     Leaf(LeafShape),
-    Mesh { model: Arc<Model>, part: usize },
+    /// Each instance scales a unit square to one square of the ground. `size` is that of its uv.
+    Land {
+        size: Vec2,
+    },
+    Mesh {
+        model: Arc<Model>,
+        part: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +114,7 @@ impl Shape {
     /// At rest, as the shader is told it.
     pub fn size(&self) -> Vec3 {
         match self {
-            Self::Sheet { size, .. } | Self::Leaf(LeafShape { size, .. }) => {
+            Self::Sheet { size, .. } | Self::Land { size } | Self::Leaf(LeafShape { size, .. }) => {
                 Vec3::new(size.x, 0.0, size.y)
             }
             Self::Mesh { model, .. } => model.bounds.size(),
@@ -113,6 +123,10 @@ impl Shape {
 }
 
 impl Piece {
+    pub fn is_land(&self) -> bool {
+        matches!(self.shape, Shape::Land { .. })
+    }
+
     pub fn vertex_count(&self) -> usize {
         match &self.shape {
             Shape::Mesh { model, part } => model.parts[*part].vertices.len(),

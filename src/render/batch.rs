@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use glam::Mat4;
+use glam::{Mat4, Vec3A};
 
 use super::{
     pictures::{Pictures, Prints},
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    frame::{Piece, Shape, Wrap},
+    frame::{Land, Piece, Shape, Stage, Wrap},
 };
 
 /// The points in one buffer: as many as any adapter can bind, and deform in one dispatch.
@@ -37,6 +37,8 @@ pub struct Batches<'a> {
     pub order: Vec<usize>,
     pub instances: Vec<records::Instance>,
     pub words: Vec<u32>,
+    /// Where the record of each of the land's effects is among them.
+    pub effects_at: Vec<u32>,
     /// How many points each buffer holds.
     pub buffers: Vec<usize>,
 }
@@ -60,7 +62,8 @@ impl Topology {
 }
 
 impl<'a> Batches<'a> {
-    pub fn new(pieces: &'a [Piece], pictures: &Pictures) -> Result<Self> {
+    pub fn new(stage: &'a Stage, pictures: &Pictures) -> Result<Self> {
+        let pieces = &stage.pieces;
         let mut groups: Vec<Vec<(usize, Prints)>> = Vec::new();
         let mut by_key = HashMap::new();
         for (index, piece) in pieces.iter().enumerate() {
@@ -71,6 +74,7 @@ impl<'a> Batches<'a> {
                     piece.finish.wrap == Wrap::Repeat,
                     piece.finish.casts_shadow,
                     piece.finish.shadows_only,
+                    piece.is_land(),
                     has_holes(piece, &prints),
                 ),
             );
@@ -80,11 +84,16 @@ impl<'a> Batches<'a> {
         }
         let mut all = Self { buffers: vec![0], ..Self::default() };
         all.instances.reserve(pieces.iter().map(|piece| piece.instances.len()).sum());
-        groups.iter().try_for_each(|group| all.add(pieces, group))?;
+        groups.iter().try_for_each(|group| all.add(stage, group))?;
+        for effect in stage.land.iter().flat_map(Land::effects) {
+            all.effects_at.push(all.words.len() as u32);
+            all.words.extend(&effect.words);
+        }
         Ok(all)
     }
 
-    fn add(&mut self, pieces: &'a [Piece], group: &[(usize, Prints)]) -> Result<()> {
+    fn add(&mut self, stage: &'a Stage, group: &[(usize, Prints)]) -> Result<()> {
+        let (pieces, anchor) = (&stage.pieces, Vec3A::from(stage.anchor()));
         let (first, prints) = (&pieces[group[0].0], group[0].1);
         let points_each = first.vertex_count();
         let first_batch = self.batches.len();
@@ -107,8 +116,9 @@ impl<'a> Batches<'a> {
                         });
                     }
                 }
-                let [x, y, z, _] =
-                    Mat4::from(instance.world_from_object).transpose().to_cols_array_2d();
+                let mut anchored = instance.world_from_object;
+                anchored.translation -= anchor;
+                let [x, y, z, _] = Mat4::from(anchored).transpose().to_cols_array_2d();
                 self.instances.push(records::Instance {
                     world_from_object: [x, y, z],
                     piece: self.pieces.len() as u32,

@@ -12,7 +12,9 @@ use super::{
     Gpu, Pipelines,
     batch::{Batch, Batches, Topology},
     gpu::GrowingBuffer,
+    land::{Maps, World},
     pictures::Pictures,
+    recipe::{Pass, Setting},
     records::{self, Job, Point},
     timer::Timer,
 };
@@ -24,7 +26,9 @@ use crate::{
 
 pub struct Deformer {
     frame: GrowingBuffer,
-    view: GrowingBuffer,
+    views: GrowingBuffer,
+    world: GrowingBuffer,
+    heights: Maps,
     jobs: GrowingBuffer,
     words: GrowingBuffer,
     pieces: GrowingBuffer,
@@ -51,6 +55,13 @@ pub struct Bound {
     pub parameters: Vec<wgpu::BindGroup>,
 }
 
+impl Bound {
+    /// `view` is one of [`records::View::all`].
+    pub fn set_view(&self, pass: &mut wgpu::RenderPass, view: usize) {
+        pass.set_bind_group(0, &self.stage, &[(view * size_of::<records::View>()) as u32]);
+    }
+}
+
 impl Deformer {
     const KEPT_GEOMETRIES: usize = 64;
 
@@ -59,7 +70,9 @@ impl Deformer {
         let storage = || GrowingBuffer::new(gpu, BufferUsages::STORAGE);
         Self {
             frame: uniform(),
-            view: uniform(),
+            views: uniform(),
+            world: uniform(),
+            heights: Maps::default(),
             jobs: uniform(),
             words: storage(),
             pieces: storage(),
@@ -87,46 +100,32 @@ impl Deformer {
     ) -> Result<Bound> {
         let (gpu, layouts) = (&pipelines.gpu, &pipelines.layouts);
         self.upload(gpu, stage, batches);
+        let parameters =
+            |batch: &Batch| pictures.parameters(&batch.piece.shader, &batch.piece.pictures);
         let bound = Bound {
-            stage: gpu.bind_group(
-                &layouts.stage,
-                &[
-                    self.frame.0.as_entire_binding(),
-                    self.words.0.as_entire_binding(),
-                    BindingResource::Sampler(&self.samplers[0]),
-                    BindingResource::Sampler(&self.samplers[1]),
-                    self.view.0.as_entire_binding(),
-                    self.pieces.0.as_entire_binding(),
-                    self.instances.0.as_entire_binding(),
-                ],
-            ),
-            parameters: batches
-                .batches
-                .iter()
-                .map(|batch| pictures.parameters(batch.piece))
-                .collect(),
+            stage: self.bind_stage(pipelines, pictures, stage),
+            parameters: batches.batches.iter().map(parameters).collect(),
         };
         encoder.clear_buffer(&self.shadow_reach, 0, None);
         let timestamp_writes = timer.and_then(|timer| timer.compute_pass("deform"));
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-        pass.set_bind_group(0, &bound.stage, &[]);
+        pass.set_bind_group(0, &bound.stage, &[0]);
         for (number, batch) in batches.batches.iter().enumerate() {
-            let size = wgpu::BufferSize::new(size_of::<Job>() as u64);
             let job = gpu.bind_group(
                 &layouts.job,
                 &[
-                    BindingResource::Buffer(wgpu::BufferBinding {
-                        buffer: &self.jobs.0,
-                        offset: 0,
-                        size,
-                    }),
+                    self.jobs.one::<Job>(),
                     self.points[batch.buffer].0.as_entire_binding(),
                     self.shadow_reach.as_entire_binding(),
                     self.geometry(batch.piece).rest.as_entire_binding(),
                 ],
             );
-            pass.set_pipeline(&pipelines.deforming(&batch.piece.shader)?);
+            pass.set_pipeline(&pipelines.computing(
+                Pass::Deform,
+                &batch.piece.shader,
+                Setting::of(stage, false),
+            )?);
             pass.set_bind_group(1, &job, &[(number * size_of::<Job>()) as u32]);
             pass.set_bind_group(2, &bound.parameters[number], &[]);
             pass.dispatch_workgroups(job_of(batch).points.div_ceil(64), 1, 1);
@@ -134,9 +133,37 @@ impl Deformer {
         Ok(bound)
     }
 
+    fn bind_stage(
+        &mut self,
+        pipelines: &Pipelines,
+        pictures: &Pictures,
+        stage: &Stage,
+    ) -> wgpu::BindGroup {
+        let hills = stage.land.as_ref().and_then(|land| land.hills.as_ref());
+        let heights = hills.map(|hills| self.heights.view(&pipelines.gpu, &hills.drape.map));
+        let records = [
+            self.frame.0.as_entire_binding(),
+            self.words.0.as_entire_binding(),
+            BindingResource::Sampler(&self.samplers[0]),
+            BindingResource::Sampler(&self.samplers[1]),
+            self.views.one::<records::View>(),
+            self.pieces.0.as_entire_binding(),
+            self.instances.0.as_entire_binding(),
+            self.world.0.as_entire_binding(),
+            BindingResource::TextureView(heights.as_ref().unwrap_or(&pictures.white)),
+        ];
+        let of_bend = pictures.of_bend(stage.bend());
+        let of_bend = of_bend.each_ref().map(BindingResource::TextureView);
+        pipelines.gpu.bind_group(&pipelines.layouts.stage, &[&records[..], &of_bend].concat())
+    }
+
     fn upload(&mut self, gpu: &Gpu, stage: &Stage, batches: &Batches) {
         self.frame.write(gpu, &[records::Frame::new(stage)]);
-        self.view.write(gpu, &[records::View::new(stage)]);
+        self.views.write(gpu, &records::View::all(stage));
+        if let Some(land) = &stage.land {
+            let bend_at = batches.effects_at.first().copied().unwrap_or_default();
+            self.world.write(gpu, &[World::new(land, stage.light.to_sun, bend_at)]);
+        }
         self.jobs.write(gpu, &batches.batches.iter().map(job_of).collect::<Vec<_>>());
         self.words.write(gpu, &batches.words);
         self.pieces.write(gpu, &batches.pieces);

@@ -1,4 +1,7 @@
-// The one place where a user's `deform` runs. Every pass, probe and export reads what this writes.
+// Runs the user's `deform` and `bend` on everything but trees. Every pass, probe and export reads what
+// this writes.
+
+override OUTDOORS: bool;
 
 struct Job {
     cells: vec2u,
@@ -28,9 +31,8 @@ const STEP = 0.001;
 const LEAF_SAMPLES = 8u;
 
 fn mesh_spot(rest: RestVertex) -> Spot {
-    let aside = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(rest.normal.z) > 0.7);
-    let along = normalize(cross(rest.normal, aside));
-    return Spot(rest.position, along, cross(along, rest.normal), vec2f(rest.u, rest.v));
+    let ways = tangents(rest.normal);
+    return Spot(rest.position, ways[0], ways[1], vec2f(rest.u, rest.v));
 }
 
 // A spot and its two neighbours. They lie inward, as a shader need not hold beyond the edges.
@@ -39,6 +41,14 @@ fn neighbourhood(piece: Piece, spot: Spot, ways: vec2f) -> mat3x3f {
     let sheet = vec2f(piece.size.x, select(piece.size.z, 100.0, across_edge));
     let steps = STEP * ways * select(sheet, vec2f(length(piece.size)), piece.form == MESH);
     return mat3x3f(spot.position, spot.position + spot.along * steps.x, spot.position + spot.down * steps.y);
+}
+
+// The same for the land, with neighbours as far off as the next vertices are.
+fn land_neighbourhood(square: Instance, cell: vec2f) -> mat3x3f {
+    let rows = square.world_from_object;
+    let place = ground_place(vec2f(rows[0].w, rows[2].w), rows[0].x, f32(job.cells.x), cell);
+    let step = max(land_distance(place) / (4.0 * f32(job.cells.x)), 0.25);
+    return mat3x3f(on_ground(place), on_ground(place + vec2f(step, 0.0)), on_ground(place + vec2f(0.0, step)));
 }
 
 fn instance_vertex(instance: Instance, piece: Piece) -> Vertex {
@@ -134,26 +144,36 @@ fn deform_points(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= job.points {
         return;
     }
-    let instance = instances[job.first_instance + id.x / job.points_each];
+    var instance = instances[job.first_instance + id.x / job.points_each];
     let number = id.x % job.points_each;
     let piece = pieces[instance.piece];
     let cell = vec2f(vec2u(number % (job.cells.x + 1u), number / (job.cells.x + 1u))) / max(vec2f(job.cells), vec2f(1.0));
 
-    var vertex = instance_vertex(instance, piece);
     var spot = grid_spot(piece, cell);
     if piece.form == MESH {
         spot = mesh_spot(mesh[number]);
+    }
+    var ways = select(vec2f(1.0), vec2f(-1.0), spot.uv > vec2f(0.5));
+    var rest = neighbourhood(piece, spot, ways);
+    if OUTDOORS && piece.side == LAND {
+        rest = land_neighbourhood(instance, cell);
+        ways = vec2f(1.0);
+        spot.uv = rest[0].xz / piece.size.xz + 0.5;
+        // The land's own space is the world's, at the ground's level.
+        instance.world_from_object = mat3x4f(vec4f(1.0, 0.0, 0.0, 0.0), instance.world_from_object[1], vec4f(0.0, 0.0, 1.0, 0.0));
+    }
+    var vertex = instance_vertex(instance, piece);
+    if piece.form == MESH {
         vertex.normal = mesh[number].normal;
         vertex.color = mesh[number].color;
     }
-    let ways = select(vec2f(1.0), vec2f(-1.0), spot.uv > vec2f(0.5));
-    let rest = neighbourhood(piece, spot, ways);
+    let keeps_uv = piece.form == MESH || (OUTDOORS && piece.side == LAND);
 
     // One call in a loop, so that the driver compiles the user's code once.
     var samples: array<vec3f, 16>;
     for (var sample = 0u; sample < sample_count(piece); sample++) {
         vertex.position = sample_position(piece, rest, sample % LEAF_SAMPLES);
-        vertex.uv = select(vertex.position.xz / vertex.size.xz + vec2f(0.0, 0.5), spot.uv, piece.form == MESH);
+        vertex.uv = select(vertex.position.xz / vertex.size.xz + vec2f(0.0, 0.5), spot.uv, keeps_uv);
         samples[sample] = effect_deform(vertex, instance.words_at + sample / LEAF_SAMPLES * piece.word_count);
     }
     var moved = mat3x3f(samples[0], samples[1], samples[2]);
@@ -164,14 +184,19 @@ fn deform_points(@builtin(global_invocation_id) id: vec3u) {
     if view.inspection == STRETCH {
         vertex.color = select(vec4f(1.0), stretch_color(rest, moved), piece.form <= FLEXIBLE);
     }
-    let position = vec4f(moved[0], 1.0) * instance.world_from_object;
+    var position = vec4f(moved[0], 1.0) * instance.world_from_object;
     let axes = linear_part(instance);
     let area = cross(axes * (moved[2] - moved[0]), axes * (moved[1] - moved[0])) * ways.x * ways.y;
-    let normal = select(vec3f(0.0, 1.0, 0.0), normalize(area), dot(area, area) > 1e-36);
+    var normal = direction_or(area, vec3f(0.0, 1.0, 0.0));
+    if OUTDOORS {
+        let placed = bent(position, normal);
+        position = placed.position;
+        normal = placed.normal;
+    }
     let shade = vec2f(normal.z, select(1.0, leaf_shade(piece, spot.position, moved[0]), piece.form > MESH));
     points[instance.first_point + number] =
         Point(position, pack4x8unorm(vertex.color), vec2u(pack2x16snorm(normal.xy), pack2x16snorm(shade)), spot.uv);
-    if (piece.flags & CASTS_SHADOW) != 0u {
+    if !OUTDOORS && (piece.flags & CASTS_SHADOW) != 0u {
         widen_shadows(position);
     }
 }

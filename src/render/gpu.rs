@@ -54,6 +54,10 @@ impl Gpu {
         self.adapter.get_info().name
     }
 
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
     }
@@ -93,6 +97,19 @@ impl Gpu {
     ) -> wgpu::Buffer {
         let contents = bytemuck::cast_slice(items);
         self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// Fills the largest level of one layer, from texels of four bytes.
+    pub fn write_layer(&self, texture: &wgpu::Texture, layer: u32, bytes: &[u8]) {
+        self.queue.write_texture(
+            super::targets::layer_of(texture, layer),
+            bytes,
+            wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some(4 * texture.width()),
+                ..Default::default()
+            },
+            wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
+        );
     }
 
     /// Submits `encoder`, with a copy of `size` bytes that `copy` adds to it, and reads them.
@@ -138,6 +155,12 @@ pub struct GrowingBuffer(pub wgpu::Buffer);
 impl GrowingBuffer {
     pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {
         Self(gpu.buffer(1024, usage | wgpu::BufferUsages::COPY_DST))
+    }
+
+    /// One record of it, which a dynamic offset chooses.
+    pub fn one<T>(&self) -> wgpu::BindingResource<'_> {
+        let size = wgpu::BufferSize::new(size_of::<T>() as u64);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.0, offset: 0, size })
     }
 
     pub fn reserve(&mut self, gpu: &Gpu, size: u64) {

@@ -4,9 +4,7 @@
 fn inspect(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
     let normal = normalize(select(-in.normal_and_shade.xyz, in.normal_and_shade.xyz, facing));
     if view.inspection == NORMALS {
-        // As in a normal map, whose numbers are those of the stored picture.
-        let stored = 0.5 + 0.5 * normal;
-        return vec4f(select(pow((stored + 0.055) / 1.055, vec3f(2.4)), stored / 12.92, stored < vec3f(0.04045)), 1.0);
+        return normal_color(normal);
     }
     let seen = daylight(in.position, normal, in.clip.xy, in.shadow_extent);
     return vec4f(in.color.rgb * (0.4 + 0.1 * normal.y + 0.4 * seen.sun * saturate(dot(normal, view.to_sun))), 1.0);

@@ -1,11 +1,11 @@
 //! The bind groups that all pipelines share.
 //!
-//! | Group | Deforming | Painting |
-//! | --- | --- | --- |
-//! | 0 | the stage's records | the same |
-//! | 1 | a job, and the points it writes | the points |
-//! | 2 | the shader's picture parameters | the same |
-//! | 3 | | the pictures on the faces, and depth maps |
+//! | Group | Deforming | Painting | Scattering | Painting trees |
+//! | --- | --- | --- | --- | --- |
+//! | 0 | the stage's records, and its land | the same | the same | the same |
+//! | 1 | a job, and the points it writes | the points | a forest's buffers | its trees, and a bin |
+//! | 2 | the shader's picture parameters | the same | the same | the same |
+//! | 3 | | the pictures on the faces, and depth maps | | the same |
 
 use wgpu::{BindingType, BufferBindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
@@ -18,8 +18,15 @@ pub struct Layouts {
     pub points: wgpu::BindGroupLayout,
     pub parameters: wgpu::BindGroupLayout,
     pub prints: wgpu::BindGroupLayout,
+    pub scatter: wgpu::BindGroupLayout,
+    pub trees: wgpu::BindGroupLayout,
+    pub baked: wgpu::BindGroupLayout,
     pub deforming: wgpu::PipelineLayout,
     pub painting: wgpu::PipelineLayout,
+    pub sky: wgpu::PipelineLayout,
+    pub scattering: wgpu::PipelineLayout,
+    pub tree_painting: wgpu::PipelineLayout,
+    pub baking: wgpu::PipelineLayout,
 }
 
 impl Layouts {
@@ -49,30 +56,44 @@ impl Layouts {
             multisampled,
         };
 
-        let uniform = buffer(BufferBindingType::Uniform, false);
+        let [uniform, one_of] =
+            [false, true].map(|is_dynamic| buffer(BufferBindingType::Uniform, is_dynamic));
         let [read, write] =
             [true, false].map(|read_only| buffer(BufferBindingType::Storage { read_only }, false));
         let filter = BindingType::Sampler(SamplerBindingType::Filtering);
         let compare = BindingType::Sampler(SamplerBindingType::Comparison);
         let color = TextureSampleType::Float { filterable: true };
         let picture = texture(color, wgpu::TextureViewDimension::D2, false);
+        let map = texture(
+            TextureSampleType::Float { filterable: false },
+            wgpu::TextureViewDimension::D2,
+            false,
+        );
         let shelf = texture(color, wgpu::TextureViewDimension::D2Array, false);
         let [depth, depth_samples] = [false, true].map(|samples| {
             texture(TextureSampleType::Depth, wgpu::TextureViewDimension::D2, samples)
         });
 
         let everywhere = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
-        let stage = group(everywhere, &[uniform, read, filter, filter, uniform, read, read]);
-        let job = group(
-            ShaderStages::COMPUTE,
-            &[buffer(BufferBindingType::Uniform, true), write, write, read],
-        );
+        let records = [uniform, read, filter, filter, one_of, read, read, uniform, map];
+        let stage = group(everywhere, &[&records[..], &[picture; MAX_PICTURES]].concat());
+        let job = group(ShaderStages::COMPUTE, &[one_of, write, write, read]);
         let points = group(ShaderStages::VERTEX, &[read, read]);
-        let parameters =
-            group(ShaderStages::FRAGMENT | ShaderStages::COMPUTE, &[picture; MAX_PICTURES]);
+        let parameters = group(everywhere, &[picture; MAX_PICTURES]);
         let prints =
             group(ShaderStages::FRAGMENT, &[shelf, shelf, filter, depth, compare, depth_samples]);
+        let scatter =
+            group(ShaderStages::COMPUTE, &[uniform, write, write, write, write, write, map, depth]);
+        let trees = group(ShaderStages::VERTEX_FRAGMENT, &[uniform, read, read, one_of]);
+        let baked = group(ShaderStages::VERTEX_FRAGMENT, &[uniform, shelf]);
         Self {
+            sky: pipeline(&[&stage]),
+            scattering: pipeline(&[&stage, &scatter, &parameters]),
+            tree_painting: pipeline(&[&stage, &trees, &parameters, &prints]),
+            baking: pipeline(&[&stage, &baked]),
+            scatter,
+            trees,
+            baked,
             deforming: pipeline(&[&stage, &job, &parameters]),
             painting: pipeline(&[&stage, &points, &parameters, &prints]),
             stage,

@@ -1,18 +1,13 @@
-// How much of the sun and of the sky a point sees, from the shadow map.
-
-override SOFT_SHADOWS: bool;
-
-@group(3) @binding(3) var shadow_map: texture_depth_2d;
-@group(3) @binding(4) var shadow_test: sampler_comparison;
+// Light indoors: how much of the sun and of the sky a point sees, from one shadow map.
 
 const SEARCH_TAPS = 16;
 const FILTER_TAPS = 24;
 // Turns by the golden angle, so that any run of taps is spread evenly.
 const NEXT_TAP = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
 
-struct Daylight {
-    sun: f32,
-    sky: f32,
+fn seen_by_sun(position: vec3f, extent: vec3f) -> vec4f {
+    let point = (view.sun_from_world * vec4f(position, 1.0)).xyz / extent;
+    return vec4f(point.xy, 0.5 * point.z + 0.5, 1.0);
 }
 
 // From the sun's space, in metres, to the map's uv and depth.
@@ -42,7 +37,7 @@ fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Dayl
         return Daylight(sees_sun(point + vec3f(0.0, 0.0, texel), extent), 1.0);
     }
     let slope = -sunny_side.xy / max(sunny_side.z, 0.25);
-    let spin = 6.2831853 * fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
+    let spin = TAU * pixel_noise(pixel);
     var way = vec2f(cos(spin), sin(spin));
 
     // What lies around: how high the things that hide the sun are, and how near those that hide the sky.
@@ -73,4 +68,13 @@ fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Dayl
         way = NEXT_TAP * way;
     }
     return Daylight(smoothstep(0.0, 1.0, sun / f32(FILTER_TAPS)), sky);
+}
+
+// Paper that faces the sun would burn out, and take pale colours with it.
+fn exposed(color: vec3f, light: vec3f) -> vec3f {
+    return color * light / sqrt(max(max(light.r, max(light.g, light.b)), 1.0));
+}
+
+fn hazed(color: vec3f, position: vec3f) -> vec3f {
+    return color;
 }

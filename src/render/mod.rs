@@ -1,16 +1,18 @@
 //! The GPU. It draws a [`Frame`], and knows no effect by name.
 //!
 //! `deform` runs the user's function once for each vertex, in compute. `paint` and `probe` only read
-//! the points that it writes.
+//! the points that it writes. Trees are too many for that, and `land` draws them on its own.
 
 mod batch;
 mod deform;
 mod gpu;
+mod land;
 mod layouts;
 mod paint;
 mod pictures;
 mod pipelines;
 mod probe;
+mod recipe;
 mod records;
 mod shadow;
 mod targets;
@@ -22,6 +24,7 @@ use std::{
 };
 
 pub use gpu::Gpu;
+pub use land::Census;
 pub use pictures::Patience;
 pub use pipelines::Pipelines;
 pub use probe::Hit;
@@ -34,8 +37,10 @@ use crate::{
 };
 use batch::Batches;
 use deform::Deformer;
+use land::Landscape;
 use paint::{Destination, Easel, Painting};
 use pictures::Pictures;
+use recipe::Setting;
 use targets::Samples;
 use timer::Timer;
 
@@ -58,6 +63,7 @@ pub struct Renderer {
     pictures: Pictures,
     deformer: Deformer,
     easel: Easel,
+    landscape: Landscape,
     /// Those that the last frame used, and those that this one has used so far.
     samples: [Vec<Samples>; 2],
     canvas: Option<Canvas>,
@@ -72,6 +78,7 @@ impl Renderer {
             pictures: Pictures::new(pipelines.clone(), wake),
             deformer: Deformer::new(&pipelines.gpu),
             easel: Easel::new(&pipelines.gpu),
+            landscape: Landscape::default(),
             pipelines,
             stats: Stats::default(),
             samples: Default::default(),
@@ -103,6 +110,11 @@ impl Renderer {
     /// Why pictures of the last frame show a placeholder.
     pub fn faults(&self) -> Vec<Diagnostic> {
         self.pictures.faults()
+    }
+
+    /// The trees that were last drawn. Only the GPU knows, so this waits for it.
+    pub fn census(&self) -> Result<Census> {
+        self.landscape.census(self.gpu())
     }
 
     /// Bytes of texture that hold pictures.
@@ -153,7 +165,7 @@ impl Renderer {
         let samples = self.take_samples(frame.size);
         let [r, g, b, a] = frame.background.as_dvec4().to_array();
         for (number, stage) in frame.stages.iter().enumerate() {
-            let batches = Batches::new(&stage.pieces, &self.pictures)?;
+            let batches = Batches::new(stage, &self.pictures)?;
             let mut encoder = gpu.encoder();
             let bound = self.deformer.encode(
                 &self.pipelines,
@@ -179,8 +191,9 @@ impl Renderer {
                 easel: &self.easel,
                 batches: &batches,
                 bound: &bound,
-                quality: frame.quality,
-                inspection: stage.inspection,
+                landscape: &mut self.landscape,
+                stage,
+                setting: Setting::of(stage, frame.quality.soft_shadows),
                 stats: &mut self.stats,
                 timer: self.timer.as_mut(),
             };

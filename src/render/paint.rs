@@ -7,15 +7,16 @@ use super::{
     Gpu, Pipelines, Stats,
     batch::{Batch, Batches},
     deform::{Bound, Deformer},
+    land::Landscape,
     pictures::{self, Pictures},
-    pipelines::Pass,
+    recipe::{Pass, Setting},
     shadow,
     targets::{self, DEPTH, SAMPLES, Samples},
     timer::Timer,
 };
 use crate::{
     diagnostic::Result,
-    frame::{Quality, Wrap},
+    frame::{Quality, Stage, Wrap},
     scene::Inspection,
 };
 
@@ -27,7 +28,7 @@ pub struct Easel {
     shadow_map: TextureView,
     shadow_test: wgpu::Sampler,
     /// Bound in the passes that write the real depth maps.
-    stand_ins: [TextureView; 2],
+    pub stand_ins: [TextureView; 2],
     /// Clamped and repeating, with their anisotropy.
     samplers: ([wgpu::Sampler; 2], u16),
 }
@@ -53,8 +54,10 @@ impl Easel {
     }
 
     pub fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
-        if self.samplers.1 != quality.anisotropy {
-            self.samplers = Self::samplers(gpu, quality.anisotropy);
+        // Mesa's software driver takes minutes to filter a tiled picture out to the horizon.
+        let anisotropy = if quality.outdoors && gpu.is_software() { 1 } else { quality.anisotropy };
+        if self.samplers.1 != anisotropy {
+            self.samplers = Self::samplers(gpu, anisotropy);
         }
     }
 }
@@ -74,16 +77,20 @@ pub struct Painting<'a> {
     pub easel: &'a Easel,
     pub batches: &'a Batches<'a>,
     pub bound: &'a Bound,
-    pub quality: Quality,
-    pub inspection: Inspection,
+    pub landscape: &'a mut Landscape,
+    pub stage: &'a Stage,
+    pub setting: Setting<'a>,
     pub stats: &'a mut Stats,
     pub timer: Option<&'a mut Timer>,
 }
 
 impl Painting<'_> {
     pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, to: Destination) -> Result<()> {
-        let Easel { shadow_map, stand_ins: [no_shadows, no_layer], .. } = self.easel;
-        let inspects = !matches!(self.inspection, Inspection::Shaded | Inspection::Wireframe);
+        let ([no_shadows, no_layer], land) = (&self.easel.stand_ins, self.stage.land.as_ref());
+        let inspects = !matches!(
+            self.stage.inspection,
+            Inspection::Shaded | Inspection::Wireframe | Inspection::Bounds
+        );
         let is_translucent =
             |batch: &Batch| batch.has_holes && batch.piece.finish.cutoff == 0.0 && !inspects;
         let layers = if self.batches.batches.iter().any(is_translucent) { LAYERS } else { 0 };
@@ -99,26 +106,40 @@ impl Painting<'_> {
             })
         };
 
-        let mut pass = self.begin("shadows", encoder, None, shadow_map, LoadOp::Clear(0.0), true);
-        self.draw(&mut pass, [no_shadows, no_layer], |batch| {
-            let pass = if batch.has_holes { Pass::ShadowParts } else { Pass::Shadow };
-            batch.piece.finish.casts_shadow.then_some(pass)
-        })?;
-        drop(pass);
+        let shadow_map = &match land {
+            Some(land) => self.prepare_land(encoder, land)?,
+            None => {
+                let map = &self.easel.shadow_map;
+                let mut pass = self.begin("shadows", encoder, None, map, LoadOp::Clear(0.0), true);
+                self.draw_shadows(&mut pass, 0)?;
+                map.clone()
+            }
+        };
 
         let solid = color(to.load, layers == 0);
         let mut pass =
             self.begin("solid", encoder, solid, &to.samples.depth, LoadOp::Clear(0.0), layers > 0);
-        self.draw(&mut pass, [shadow_map, no_layer], |batch| {
-            Some(match batch {
-                _ if batch.piece.finish.shadows_only => Pass::CaughtShadow,
-                _ if inspects => Pass::Inspect,
-                Batch { has_holes: true, .. } => Pass::SolidParts,
-                _ => Pass::Solid,
-            })
+        let solid = |batch: &Batch| match batch {
+            _ if batch.piece.finish.shadows_only => Pass::CaughtShadow,
+            _ if inspects => Pass::Inspect,
+            Batch { has_holes: true, .. } => Pass::SolidParts,
+            _ => Pass::Solid,
+        };
+        self.draw(&mut pass, 0, [shadow_map, no_layer], |batch| {
+            (!batch.piece.is_land()).then(|| solid(batch))
         })?;
-        if self.inspection == Inspection::Wireframe {
-            self.draw(&mut pass, [shadow_map, no_layer], |_| Some(Pass::Wire))?;
+        // Drawn last, the ground and the sky are not shaded where they are hidden.
+        if let Some(land) = land {
+            self.draw_forests(&mut pass, land, 0, shadow_map)?;
+            self.draw(&mut pass, 0, [shadow_map, no_layer], |batch| {
+                batch.piece.is_land().then(|| solid(batch))
+            })?;
+            if land.shows_sky {
+                self.draw_sky(&mut pass)?;
+            }
+        }
+        if self.stage.inspection == Inspection::Wireframe {
+            self.draw(&mut pass, 0, [shadow_map, no_layer], |_| Some(Pass::Wire))?;
         }
         drop(pass);
 
@@ -127,7 +148,7 @@ impl Painting<'_> {
             let (behind, found) = (depths[layer % 2], depths[1 - layer % 2]);
             let mut pass =
                 self.begin("translucent", encoder, None, found, LoadOp::Clear(1.0), true);
-            self.draw(&mut pass, [no_shadows, behind], |batch| {
+            self.draw(&mut pass, 0, [no_shadows, behind], |batch| {
                 is_translucent(batch).then_some(Pass::Peel)
             })?;
             drop(pass);
@@ -142,14 +163,38 @@ impl Painting<'_> {
                 LoadOp::Load,
                 true,
             );
-            self.draw(&mut pass, [shadow_map, no_layer], |batch| {
+            self.draw(&mut pass, 0, [shadow_map, no_layer], |batch| {
                 is_translucent(batch).then_some(blend)
             })?;
         }
         Ok(())
     }
 
-    fn begin<'e>(
+    pub fn draw_shadows(&mut self, pass: &mut wgpu::RenderPass, view: usize) -> Result<()> {
+        self.draw(pass, view, self.easel.stand_ins.each_ref(), |batch| {
+            let pass = if batch.has_holes { Pass::ShadowParts } else { Pass::Shadow };
+            batch.piece.finish.casts_shadow.then_some(pass)
+        })
+    }
+
+    pub fn prints(
+        &self,
+        [fronts, backs]: [&TextureView; 2],
+        wrap: Wrap,
+        [shadow_map, peeled]: [&TextureView; 2],
+    ) -> wgpu::BindGroup {
+        let resources = [
+            BindingResource::TextureView(fronts),
+            BindingResource::TextureView(backs),
+            BindingResource::Sampler(&self.easel.samplers.0[usize::from(wrap == Wrap::Repeat)]),
+            BindingResource::TextureView(shadow_map),
+            BindingResource::Sampler(&self.easel.shadow_test),
+            BindingResource::TextureView(peeled),
+        ];
+        self.pipelines.gpu.bind_group(&self.pipelines.layouts.prints, &resources)
+    }
+
+    pub fn begin<'e>(
         &mut self,
         name: &'static str,
         encoder: &'e mut wgpu::CommandEncoder,
@@ -173,18 +218,20 @@ impl Painting<'_> {
         })
     }
 
-    fn draw(
+    pub fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass,
-        [shadow_map, peeled]: [&TextureView; 2],
+        view: usize,
+        depths: [&TextureView; 2],
         choose: impl Fn(&Batch) -> Option<Pass>,
     ) -> Result<()> {
         let (gpu, layouts) = (&self.pipelines.gpu, &self.pipelines.layouts);
         let mut used = Vec::new();
-        pass.set_bind_group(0, &self.bound.stage, &[]);
+        self.bound.set_view(pass, view);
         for (batch, parameters) in self.batches.batches.iter().zip(&self.bound.parameters) {
             let Some(kind) = choose(batch) else { continue };
-            let pipeline = self.pipelines.painting(&batch.piece.shader, kind, self.quality)?;
+            let pipeline =
+                self.pipelines.painting(kind, Some(&batch.piece.shader), self.setting)?;
             let points = gpu.bind_group(
                 &layouts.points,
                 &[
@@ -192,21 +239,8 @@ impl Painting<'_> {
                     self.deformer.shadow_reach.as_entire_binding(),
                 ],
             );
-            let [fronts, backs] = batch.prints.shelves.map(|shelf| self.pictures.shelf_view(shelf));
-            let prints = gpu.bind_group(
-                &layouts.prints,
-                &[
-                    BindingResource::TextureView(fronts),
-                    BindingResource::TextureView(backs),
-                    BindingResource::Sampler(
-                        &self.easel.samplers.0
-                            [usize::from(batch.piece.finish.wrap == Wrap::Repeat)],
-                    ),
-                    BindingResource::TextureView(shadow_map),
-                    BindingResource::Sampler(&self.easel.shadow_test),
-                    BindingResource::TextureView(peeled),
-                ],
-            );
+            let faces = batch.prints.shelves.map(|shelf| self.pictures.shelf_view(shelf));
+            let prints = self.prints(faces, batch.piece.finish.wrap, depths);
             let geometry = self.deformer.geometry(batch.piece);
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(1, &points, &[]);

@@ -52,11 +52,6 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
     );
 }
 
-fn seen_by_sun(position: vec3f) -> vec4f {
-    let point = (view.sun_from_world * vec4f(position, 1.0)).xyz / shadow_extent();
-    return vec4f(point.xy, 0.5 * point.z + 0.5, 1.0);
-}
-
 @vertex
 fn to_camera(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
     return varyings(instance, vertex);
@@ -64,13 +59,13 @@ fn to_camera(@builtin(instance_index) instance: u32, @builtin(vertex_index) vert
 
 @vertex
 fn to_sun(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return seen_by_sun(point_of(instance, vertex).position);
+    return seen_by_sun(point_of(instance, vertex).position, shadow_extent());
 }
 
 @vertex
 fn to_sun_painted(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
     var out = varyings(instance, vertex);
-    out.clip = seen_by_sun(out.position);
+    out.clip = seen_by_sun(out.position, out.shadow_extent);
     return out;
 }
 
@@ -84,11 +79,7 @@ fn printed(pictures: texture_2d_array<f32>, uv: vec2f, layer: u32, flags: u32) -
 
 // Noise around zero that fades out where its cells get smaller than pixels.
 fn fibres(at: vec2f, cells_per_pixel: f32) -> f32 {
-    let cell = dot(vec2u(vec2i(floor(at))), vec2u(1u, 7919u));
-    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(at));
-    let upper = mix(scramble(cell), scramble(cell + 1u), blend.x);
-    let lower = mix(scramble(cell + 7919u), scramble(cell + 7920u), blend.x);
-    return (mix(upper, lower, blend.y) - 0.5) * (1.0 - smoothstep(0.5, 1.2, cells_per_pixel));
+    return (smooth_noise(at) - 0.5) * (1.0 - smoothstep(0.5, 1.2, cells_per_pixel));
 }
 
 struct Coat {
@@ -128,29 +119,11 @@ fn coat(in: Varyings, facing: bool) -> Coat {
     return Coat(surface, other_side);
 }
 
-// The sun's highlight, and the sheen of the sky at a slant.
-fn shine(surface: Surface, sun: vec3f, sky: f32) -> vec3f {
-    let gloss = 1.0 - saturate(surface.roughness);
-    let to_eye = normalize(frame.eye - surface.position);
-    let aligned = saturate(dot(surface.normal, normalize(to_eye + view.to_sun)));
-    let width = mix(0.6, 0.07, gloss);
-    let spread = width / (aligned * aligned * (width * width - 1.0) + 1.0);
-    let slant = pow(1.0 - saturate(dot(surface.normal, to_eye)), 5.0);
-    return gloss * (0.012 * spread * spread * sun + 0.3 * slant * sky);
-}
-
 fn lit(in: Varyings, coat: Coat) -> vec3f {
     let surface = coat.surface;
     let seen = daylight(in.position, surface.normal, in.clip.xy, in.shadow_extent);
-    let toward_sun = dot(surface.normal, view.to_sun);
-    let sun = view.sun * seen.sun;
-    let sky = view.ambient * seen.sky * (0.82 + 0.18 * surface.normal.y);
-    let through = in.finish.y * saturate(-toward_sun) * sun * coat.other_side * coat.other_side;
-    let direct = saturate(toward_sun) * sun;
-    // Paper that faces the sun would burn out, and take pale colours with it.
-    let light = sky + direct + through;
-    let excess = max(max(light.r, max(light.g, light.b)), 1.0);
-    return surface.color * light / sqrt(excess) * in.normal_and_shade.w + shine(surface, direct, sky) + surface.emission;
+    let behind = saturate(-dot(surface.normal, view.to_sun)) * view.sun * seen.sun;
+    return shaded(surface, seen, in.finish.y * behind * coat.other_side * coat.other_side, in.normal_and_shade.w);
 }
 
 @fragment

@@ -1,6 +1,6 @@
 //! Questions about the deformed surface, answered by the pass that draws it.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Renderer, batch::Batches, records::Point};
 use crate::{
@@ -25,7 +25,7 @@ impl Renderer {
     pub fn probe(&mut self, stage: &Stage) -> Result<Vec<Vec<Point>>> {
         let gpu = &self.pipelines.gpu;
         self.pictures.fetch_parameters(stage)?;
-        let batches = Batches::new(&stage.pieces, &self.pictures)?;
+        let batches = Batches::new(stage, &self.pictures)?;
         if batches.instances.is_empty() {
             return Ok(vec![Vec::new(); stage.pieces.len()]);
         }
@@ -50,6 +50,9 @@ impl Renderer {
                 |bytes| points.extend(bytemuck::cast_slice::<u8, Point>(bytes)),
             )?;
         }
+        if stage.anchor() != Vec3::ZERO {
+            points.iter_mut().for_each(|point| point.position += stage.anchor());
+        }
         let mut by_piece = vec![Vec::new(); stage.pieces.len()];
         let mut rest = &points[..];
         for index in batches.order {
@@ -68,8 +71,14 @@ impl Renderer {
             .iter()
             .zip(&probed)
             .filter(|(_, points)| points.iter().any(|it| !it.position.is_finite()));
+        let culprit = |piece: &Piece| match stage.bend() {
+            Some(bend) => {
+                format!("`bend` in {}, or `deform` in {},", bend.shader.name, piece.shader.name)
+            }
+            None => format!("`deform` in {}", piece.shader.name),
+        };
         let fault = |(piece, _): (&Piece, _)| {
-            Diagnostic::new(format!("`deform` in {} returns NaN or infinity", piece.shader.name))
+            Diagnostic::new(format!("{} returns NaN or infinity", culprit(piece)))
                 .help("look for a division by zero, such as by a parameter with no `@default`")
         };
         Ok(broken.map(fault).collect())

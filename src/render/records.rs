@@ -3,7 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 
-use super::shadow::SunView;
+use super::{
+    land::{Cascades, GROUND_DEPTH_ZOOM},
+    shadow::SunView,
+};
 use crate::{
     book::{Form, Rest, Side},
     frame::{self, Shape, Stage, Wrap},
@@ -20,8 +23,9 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(stage: &Stage) -> Self {
-        let forward = stage.camera.forward.extend(0.0).into();
-        Self { eye: stage.camera.eye, time: stage.time as f32, forward, anchor: [0.0; 4] }
+        let camera = stage.land.as_ref().map_or(&stage.camera, |land| &land.viewpoint);
+        let [forward, anchor] = [camera.forward, stage.anchor()].map(|it| it.extend(0.0).into());
+        Self { eye: camera.eye, time: stage.time as f32, forward, anchor }
     }
 }
 
@@ -36,13 +40,20 @@ pub struct View {
     ambient: f32,
     shadow_extent: Vec3,
     scale: f32,
-    inspection: [u32; 4],
+    from_above: Vec3,
+    inspection: u32,
+    from_below: Vec3,
+    number: u32,
+    focal_length: f32,
+    /// To the alignment of a dynamic offset.
+    padding: [u32; 11],
 }
 
 impl View {
-    pub fn new(Stage { camera, light, inspection, .. }: &Stage) -> Self {
+    /// The camera's. Out of doors, each cascade's follows, and then that of the ground's depth.
+    pub fn all(Stage { camera, light, inspection, land, .. }: &Stage) -> Vec<Self> {
         let SunView { sun_from_world, extent } = SunView::fit(light);
-        Self {
+        let indoors = Self {
             clip_from_world: camera.clip_from_world,
             sun_from_world,
             to_sun: light.to_sun,
@@ -51,8 +62,28 @@ impl View {
             ambient: light.ambient,
             shadow_extent: extent,
             scale: light.scale,
-            inspection: [*inspection as u32, 0, 0, 0],
+            from_above: Vec3::ONE,
+            inspection: *inspection as u32,
+            from_below: Vec3::splat(0.64),
+            focal_length: camera.focal_length,
+            ..Self::zeroed()
+        };
+        let Some(land) = land else { return vec![indoors] };
+        let cascades = Cascades::fit(land, light.to_sun);
+        let mut outdoors = Self {
+            sun_from_world: Mat4::from_mat3(cascades.sun_from_world),
+            scale: Cascades::side(land) as f32,
+            ..indoors
+        };
+        if let Some(air) = land.air {
+            let sky = air.zenith + air.horizon + 1e-4;
+            outdoors.from_above = (sky / sky.y).min(Vec3::splat(2.0)).lerp(Vec3::ONE, 0.3);
+            outdoors.from_below = Vec3::new(0.55, 0.55, 0.36);
         }
+        let zoom = Mat4::from_scale(Vec3::splat(GROUND_DEPTH_ZOOM).with_z(1.0));
+        let all = [land.camera.clip_from_world].into_iter().chain(cascades.clip_from_world());
+        let all = all.chain([zoom * land.viewpoint.clip_from_world]).zip(0..);
+        all.map(|(clip_from_world, number)| Self { clip_from_world, number, ..outdoors }).collect()
     }
 }
 
@@ -83,6 +114,7 @@ pub struct Piece {
 
 impl Piece {
     const POINT: u32 = 5;
+    const LAND: u32 = 6;
 
     pub fn new(piece: &frame::Piece, layers: [u32; 2]) -> Self {
         let finish = &piece.finish;
@@ -106,6 +138,7 @@ impl Piece {
         match &piece.shape {
             Shape::Sheet { corner, .. } => record.corners = Vec2::splat(*corner),
             Shape::Mesh { .. } => record.form = 1,
+            Shape::Land { .. } => record.side = Self::LAND,
             Shape::Leaf(leaf) => {
                 let rest = |rest: Rest| [rest.root.x, rest.root.y, rest.rise, rest.arch];
                 record = Self {
@@ -182,18 +215,19 @@ impl Point {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
+    use crate::render::recipe::{Pass, Recipe, Setting};
+
+    pub fn size_in_wgsl(name: &str) -> usize {
+        let source = Recipe::new(Pass::List, None, Setting::default()).source();
+        let module = naga::front::wgsl::parse_str(&source.concat()).unwrap();
+        let (_, found) = module.types.iter().find(|it| it.1.name.as_deref() == Some(name)).unwrap();
+        found.inner.size(module.to_ctx()) as usize
+    }
 
     #[test]
     fn records_are_the_size_that_the_wgsl_says() {
-        let source = [crate::shader::CONTRACT, include_str!("records.wgsl")].concat();
-        let module = naga::front::wgsl::parse_str(&source).unwrap();
-        let size_in_wgsl = |name| {
-            let (_, found) =
-                module.types.iter().find(|it| it.1.name.as_deref() == Some(name)).unwrap();
-            found.inner.size(module.to_ctx()) as usize
-        };
         assert_eq!(size_in_wgsl("Frame"), size_of::<Frame>());
         assert_eq!(size_in_wgsl("View"), size_of::<View>());
         assert_eq!(size_in_wgsl("Piece"), size_of::<Piece>());

@@ -1,5 +1,7 @@
 // What every pass reads. `records.rs` has the same structs.
 
+const TAU = 6.2831853;
+
 const SHEET = 0u;
 const MESH = 1u;
 const FLEXIBLE = 2u;
@@ -12,6 +14,8 @@ const TAIL = 2u;
 const FORE = 3u;
 const INNER = 4u;
 const POINT = 5u;
+// One square of a ground that follows the camera.
+const LAND = 6u;
 
 const BACKED = 1u;
 const MARGIN = 2u;
@@ -19,6 +23,8 @@ const CASTS_SHADOW = 4u;
 
 const NORMALS = 2u;
 const STRETCH = 3u;
+const MASKS = 4u;
+const LEVELS = 5u;
 
 struct View {
     clip_from_world: mat4x4f,
@@ -30,8 +36,15 @@ struct View {
     ambient: f32,
     // Half the size of the box that the shadow map covers, unless a caster reaches out of it.
     shadow_extent: vec3f,
+    // Indoors the size of things, and out of doors the side of a cascade in texels.
     scale: f32,
+    // The tints of the ambient light.
+    from_above: vec3f,
     inspection: u32,
+    from_below: vec3f,
+    // 0 for the camera, and then one for each cascade.
+    number: u32,
+    @size(48) focal_length: f32,
 }
 
 struct Rest {
@@ -87,10 +100,34 @@ struct Point {
 @group(0) @binding(5) var<storage, read> pieces: array<Piece>;
 @group(0) @binding(6) var<storage, read> instances: array<Instance>;
 
-fn scramble(seed: u32) -> f32 {
+fn hashed(seed: u32) -> u32 {
     var bits = (seed ^ (seed >> 16u)) * 0x7feb352du;
     bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;
-    return f32((bits ^ (bits >> 16u)) >> 8u) / 16777216.0;
+    return bits ^ (bits >> 16u);
+}
+
+fn scramble(seed: u32) -> f32 {
+    return f32(hashed(seed) >> 8u) / 16777216.0;
+}
+
+// From 0 to 1, with hills and hollows about 1 apart.
+fn smooth_noise(at: vec2f) -> f32 {
+    let cell = dot(vec2u(vec2i(floor(at))), vec2u(1u, 7919u));
+    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(at));
+    let upper = mix(scramble(cell), scramble(cell + 1u), blend.x);
+    let lower = mix(scramble(cell + 7919u), scramble(cell + 7920u), blend.x);
+    return mix(upper, lower, blend.y);
+}
+
+fn direction_or(way: vec3f, otherwise: vec3f) -> vec3f {
+    return select(otherwise, normalize(way), dot(way, way) > 1e-36);
+}
+
+// Two ways along a surface. The second crossed with the first is its normal.
+fn tangents(normal: vec3f) -> mat2x3f {
+    let aside = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(normal.z) > 0.7);
+    let along = normalize(cross(normal, aside));
+    return mat2x3f(along, cross(along, normal));
 }
 
 fn instance_random(instance: Instance) -> f32 {

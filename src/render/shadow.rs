@@ -17,11 +17,15 @@ impl SunView {
     pub fn fit(light: &Light) -> Self {
         let casters =
             if light.casters.is_empty() { Bounds::around([Vec3::ZERO]) } else { light.casters };
-        let across = Vec3::X.reject_from(light.to_sun).normalize_or(Vec3::Z);
-        let axes = Mat3::from_cols(across, light.to_sun.cross(across), light.to_sun);
-        let turn = Affine3A::from_mat3(axes.transpose());
+        let turn = Affine3A::from_mat3(sun_from_world(light.to_sun));
         let seen = casters.transformed(&turn);
         let sun_from_world = Affine3A::from_translation(-seen.center()) * turn;
         Self { sun_from_world: sun_from_world.into(), extent: seen.size() * 0.51 + 1e-3 }
     }
+}
+
+/// Turns the world so that z points to the sun.
+pub fn sun_from_world(to_sun: Vec3) -> Mat3 {
+    let across = Vec3::X.reject_from(to_sun).normalize_or(Vec3::Z);
+    Mat3::from_cols(across, to_sun.cross(across), to_sun).transpose()
 }

@@ -108,3 +108,8 @@ pub fn rows_in(buffer: &wgpu::Buffer, width: u32) -> wgpu::TexelCopyBufferInfo<'
         layout: wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
     }
 }
+
+pub fn layer_of(texture: &wgpu::Texture, layer: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+    let origin = wgpu::Origin3d { z: layer, ..Default::default() };
+    wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }
+}

@@ -9,7 +9,8 @@ use std::{
 use glam::UVec2;
 
 use super::{
-    compose::Framing,
+    compose::{self, Framing},
+    land,
     project::{Body, Object, Project, Source},
     recording::Recording,
 };
@@ -42,7 +43,9 @@ pub(super) struct DocumentKey {
 
 #[derive(Default)]
 pub struct Loader {
-    shaders: Cache<PathBuf, Shader>,
+    /// By their path, and whether they bend a world.
+    shaders: Cache<(PathBuf, bool), Shader>,
+    pub(super) land: land::Caches,
     documents: Cache<DocumentKey, Document>,
     models: Cache<(PathBuf, u32), Model>,
     recordings: Cache<Vec<PathBuf>, Recording>,
@@ -52,8 +55,8 @@ pub struct Loader {
 
 /// One scene being loaded.
 pub(super) struct Loading<'a> {
-    loader: &'a mut Loader,
-    files: &'a Files,
+    pub loader: &'a mut Loader,
+    pub files: &'a Files,
     pub scene: &'a Scene,
     /// The scenes that it is shown in, outermost first, and itself.
     chain: &'a [PathBuf],
@@ -70,6 +73,7 @@ impl Loader {
         self.shaders.sweep();
         self.documents.sweep();
         self.models.sweep();
+        self.land.sweep();
         self.recordings.sweep();
         (project, files.dependencies())
     }
@@ -98,7 +102,8 @@ impl Loader {
             full.add(with_shader(&catalog.sections()[section], object.as_ref()));
             objects.extend(object);
         }
-        let framing = Framing::around(&objects, &values);
+        let heights = loading.heights(&values)?;
+        let framing = Framing::around(&objects, &values, compose::hills(heights.as_ref(), &values));
         framing.set_camera_defaults(&mut full, &values);
 
         let recording =
@@ -126,7 +131,9 @@ impl Loader {
             quality: Quality {
                 soft_shadows: render.shadows == Shadows::Soft,
                 anisotropy: render.anisotropy as u16,
+                outdoors: scene.is_outdoors(),
             },
+            heights,
             scene: Arc::new(scene),
             recording,
             objects,
@@ -160,12 +167,20 @@ impl Loading<'_> {
                 let model = self.model(&mesh).map_err(|error| blame("model", error))?;
                 (mesh.shader, Body::Mesh(model))
             }
+            TableKind::Forest => {
+                let forest = scene::Forest::read(values, section, None);
+                let woods = self.woods(&forest, &table.name)?;
+                (forest.shader, woods)
+            }
+            TableKind::World => (scene::World::read(values, section, None).shader, Body::World),
         };
         let path = self.path(&shader);
+        let bends = table.kind == TableKind::World;
+        let load = if bends { Shader::load_bend } else { Shader::load };
         let shader = self
             .loader
             .shaders
-            .get_or_load(self.files, path.clone(), |files| Shader::load(&path, files));
+            .get_or_load(self.files, (path.clone(), bends), |files| load(&path, files));
         let object = Object {
             section,
             name: table.name.clone(),

@@ -12,7 +12,8 @@ use super::{compose::Framing, recording::Recording};
 use crate::{
     book::Leaves,
     content::{Document, Heading, Link, Model, Picture, Target},
-    frame::Quality,
+    forest::{Map, Species},
+    frame::{Program, Quality},
     param::{Catalog, Kind, Layer, Origin, Param, Slot, Values},
     scene::{Binding, Scene},
     script::Script,
@@ -35,6 +36,8 @@ pub struct Project {
     /// The scenes that pages and sheets show.
     pub insets: Vec<(PathBuf, Arc<Project>)>,
     pub quality: Quality,
+    /// What the ground's `hills` scale.
+    pub heights: Option<Arc<Map>>,
     pub framing: Framing,
     /// All that it was loaded from.
     pub files: Arc<Dependencies>,
@@ -57,6 +60,16 @@ pub enum Body {
     Sheets { count: u32 },
     Book(Arc<Volume>),
     Mesh(Arc<Model>),
+    Forest(Woods),
+    World,
+}
+
+/// What is fixed about a forest.
+#[derive(Clone)]
+pub struct Woods {
+    pub species: Vec<Arc<Species>>,
+    pub density: Option<Arc<Map>>,
+    pub count: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,9 +111,20 @@ impl Project {
         self.objects.iter().filter_map(|object| Some((object, object.volume()?)))
     }
 
+    pub fn world(&self) -> Option<&Object> {
+        self.objects.iter().find(|object| matches!(object.body, Body::World))
+    }
+
     /// Those of its insets too.
-    pub fn shaders(&self) -> Vec<(Arc<Shader>, Quality)> {
-        let own = self.objects.iter().map(|object| (object.shader.clone(), self.quality));
+    pub fn shaders(&self) -> Vec<Program> {
+        let bend = self.world().map(|world| world.shader.clone());
+        let drawn = self.objects.iter().filter(|object| !matches!(object.body, Body::World));
+        let own = drawn.map(|object| Program {
+            shader: object.shader.clone(),
+            is_forest: matches!(object.body, Body::Forest(_)),
+            bend: bend.clone(),
+            quality: self.quality,
+        });
         own.chain(self.insets.iter().flat_map(|(_, inset)| inset.shaders())).collect()
     }
 }
@@ -108,6 +132,11 @@ impl Project {
 impl Object {
     pub fn volume(&self) -> Option<&Volume> {
         if let Body::Book(volume) = &self.body { Some(volume) } else { None }
+    }
+
+    /// Tells its random numbers from those of other objects.
+    pub fn seed(&self) -> u32 {
+        self.name.bytes().fold(0, |seed, byte| seed.wrapping_mul(0x0100_0193) ^ u32::from(byte))
     }
 
     /// The slot of one of its shader's parameters.
@@ -128,7 +157,7 @@ impl Object {
         match &self.body {
             Body::Sheets { count } => 0..*count,
             Body::Book(volume) => 1..volume.leaves.count() as u32 + 1,
-            Body::Ground | Body::Mesh(_) => 0..1,
+            Body::Ground | Body::Mesh(_) | Body::Forest(_) | Body::World => 0..1,
         }
     }
 }

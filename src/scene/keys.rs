@@ -1,6 +1,6 @@
 //! Declares the keys of a table once, for reading, checking, widgets and the reference alike.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{DVec3, UVec2, Vec2, Vec3};
 
 use super::entry::parse_value;
 use crate::{
@@ -14,6 +14,11 @@ pub trait Keys: Sized {
 
     /// Takes one value for each of [`Self::params`], in order.
     fn take<'a>(values: &mut impl Iterator<Item = &'a Value>) -> Self;
+
+    /// Those that are declared, whatever a scene makes of them.
+    fn defaults() -> Self {
+        Self::take(&mut Self::params().iter().map(|param| &param.default))
+    }
 
     fn read(values: &Values, section: usize, instance: Option<u32>) -> Self {
         Self::take(&mut (0..).map(|key| values.get(Slot { section, instance, key })))
@@ -150,12 +155,12 @@ fields! {
     bool: Kind::Switch, |value| *value == Value::Switch(true);
     Vec2: Kind::Vector(2), |value| floats(value).into();
     Vec3: Kind::Vector(3), |value| floats(value).into();
+    DVec3: Kind::Vector(3), |value| DVec3::from_array(std::array::from_fn(|axis| value.numbers().nth(axis).unwrap_or_default()));
     UVec2: Kind::Vector(2), |value| Vec2::from_value(value).as_uvec2();
     Color: Kind::Color(3), |value| Color(floats(value).into());
     String: Kind::Text, text;
     Option<Controls>: Kind::Curve, Value::controls;
     PictureName: Kind::Picture, |value| PictureName(text(value));
-    Vec<String>: Kind::List(Box::new(Kind::Text)), |value| value.items().iter().map(text).collect();
 }
 
 impl<T: Field> Field for Option<T> {
@@ -165,5 +170,15 @@ impl<T: Field> Field for Option<T> {
 
     fn from_value(value: &Value) -> Self {
         (*value != Value::Unset).then(|| T::from_value(value))
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn kind() -> Kind {
+        Kind::List(Box::new(T::kind()))
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.items().iter().map(T::from_value).collect()
     }
 }

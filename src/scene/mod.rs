@@ -2,6 +2,7 @@
 
 mod entry;
 mod keys;
+mod outdoors;
 mod reference;
 mod save;
 mod tables;
@@ -36,10 +37,12 @@ pub enum TableKind {
     Book,
     Sheet,
     Mesh,
+    Forest,
+    World,
 }
 
 impl TableKind {
-    pub const ALL: [(&str, Self); 8] = [
+    pub const ALL: [(&str, Self); 10] = [
         ("camera", Self::Camera),
         ("sun", Self::Sun),
         ("sky", Self::Sky),
@@ -48,6 +51,8 @@ impl TableKind {
         ("book", Self::Book),
         ("sheet", Self::Sheet),
         ("mesh", Self::Mesh),
+        ("forest", Self::Forest),
+        ("world", Self::World),
     ];
 
     /// Every scene has the first four, named or not, so this is their section in any catalog.
@@ -56,7 +61,7 @@ impl TableKind {
     }
 
     pub fn has_names(self) -> bool {
-        matches!(self, Self::Book | Self::Sheet | Self::Mesh)
+        matches!(self, Self::Book | Self::Sheet | Self::Mesh | Self::Forest)
     }
 
     pub fn params(self) -> Vec<Param> {
@@ -69,6 +74,8 @@ impl TableKind {
             Self::Book => Book::params(),
             Self::Sheet => Sheet::params(),
             Self::Mesh => Mesh::params(),
+            Self::Forest => Forest::params(),
+            Self::World => World::params(),
         }
     }
 
@@ -254,7 +261,8 @@ impl Scene {
 
     /// Each table's own keys, without those of its shader.
     pub fn sections(&self) -> impl Iterator<Item = Section> {
-        let params = TableKind::ALL.map(|(_, kind)| kind.params());
+        let mut params = TableKind::ALL.map(|(_, kind)| kind.params());
+        self.set_outdoor_defaults(&mut params);
         self.tables.iter().map(move |table| Section {
             name: table.name.clone(),
             params: params[table.kind as usize].clone(),

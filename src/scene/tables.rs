@@ -1,6 +1,6 @@
 //! The tables of a scene file. The comments here are the tooltips and the reference.
 
-use glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3};
+use glam::{Affine3A, DVec3, EulerRot, Quat, UVec2, Vec2, Vec3};
 
 use super::keys::{Color, Field, Key, Keys, PictureName, choice, keys};
 use crate::{
@@ -13,7 +13,12 @@ choice!(Cover { Soft = "soft", Hard = "hard" });
 choice!(Layout { Spread = "spread", Single = "single" });
 choice!(Space { World = "world", Screen = "screen" });
 choice!(Shadows { Soft = "soft", Hard = "hard" });
-choice!(Inspection { Shaded = "shaded", Wireframe = "wireframe", Normals = "normals", Stretch = "stretch" });
+choice!(Inspection {
+    Shaded = "shaded", Wireframe = "wireframe", Normals = "normals", Stretch = "stretch",
+    Masks = "masks", Lod = "lod", Bounds = "bounds"
+});
+choice!(Travel { Orbit = "orbit", Fly = "fly", Walk = "walk" });
+choice!(VertexColors { Masks = "masks", Paint = "paint" });
 choice!(Anchor {
     TopLeft = "top-left", Top = "top", TopRight = "top-right",
     Left = "left", Center = "center", Right = "right",
@@ -23,11 +28,17 @@ choice!(Anchor {
 keys! {
     Camera {
         /// Where the camera stands. Without it, the scene is framed.
-        position: Option<Vec3>;
+        position: Option<DVec3>;
         /// What it looks at. Without it, the middle of the scene.
-        target: Option<Vec3>;
+        target: Option<DVec3>;
         /// Vertical field of view, in degrees.
         fov: f32 = 45 => range(5.0, 120.0);
+        /// Metres a second that it and its target move at, from the start.
+        velocity: DVec3 = [0, 0, 0] => range(-50.0, 50.0);
+        /// How a window moves it. When it walks, its heights count from the ground.
+        mode: Travel = "orbit";
+        /// Metres a second that the keys move it at. Without it, 4 on foot and 25 in flight.
+        speed: Option<f32> => range(0.5, 200.0);
     }
 }
 
@@ -46,10 +57,16 @@ keys! {
 
 keys! {
     Sky {
-        /// The background.
+        /// The background, or with haze the sky overhead. Out of doors it is blue.
         color: Color = "#26282c";
         /// The light that comes from all around.
         ambient: f32 = 0.52 => range(0.0, 1.5);
+        /// How hazy the air is. Above zero there is a sky with a sun; out of doors it is 0.15 unless `color` is set.
+        haze: f32 = 0 => range(0.0, 3.0);
+        /// The colour of the haze. Without it, a pale `color`.
+        horizon: Option<Color>;
+        /// How much of a hazy sky is cloud.
+        clouds: f32 = 0.45 => range(0.0, 1.0);
     }
 }
 
@@ -63,23 +80,46 @@ keys! {
         anisotropy: u32 = 16 => limits(1, 16).fixed();
         /// Off, everything is drawn in full detail, however small it is.
         lod: bool = true;
+        /// Off, every tree within `distance` is drawn, whether it can be seen or not.
+        culling: bool = true;
+        /// How far the ground, forests and endless repeats reach, in metres.
+        distance: f32 = 3000 => range(50.0, 20_000.0);
+        /// Out of doors, how far ahead each of up to four shadow maps ends.
+        cascades: Vec<f32> = [14, 50, 180, 650] => fixed();
+        /// Freezes culling, detail, shadows and the bend at this point, while the camera moves on.
+        cull_from: Option<DVec3>;
+        /// What the frozen viewpoint looks at. Without it, the target of the scene's camera.
+        cull_toward: Option<DVec3>;
         /// Leaves the background out, so that a picture has alpha.
         transparent: bool = false;
         /// What to show. Under `stretch`, paper that grows by 5% is red, and paper that shrinks is blue.
+        /// `masks`, `lod` and `bounds` are for forests.
         view: Inspection = "shaded";
     }
 }
 
 keys! {
     Ground includes finish: Finish {
-        /// A shader whose `surface` paints it, such as `builtin:wood`.
+        /// A shader whose `surface` paints it, such as `builtin:wood`. Out of doors, `builtin:meadow`.
         shader: String = "builtin:flat" => fixed();
-        /// Width and depth, in metres.
+        /// Width and depth, in metres: of all of it, or of one tile if it is endless.
         size: Vec2 = [400, 400];
         /// A picture, repeated `tiling` times.
         picture: Option<PictureName>;
         /// Shows nothing of it but the shadows that fall on it.
         shadows_only: bool = false;
+        /// Whether it goes on for ever. Out of doors it does, unless `size` is set.
+        endless: bool = false;
+        /// How high the hills are, in metres. With a `height_map`, the height of white, and 30 unless set.
+        hills: f32 = 0 => range(0.0, 200.0);
+        /// Metres from one hill to the next, or the width of the `height_map`.
+        hill_size: f32 = 300 => range(20.0, 2000.0);
+        /// A picture of the heights, which repeats. Without it, the hills are random.
+        height_map: Option<String> => fixed();
+        /// Another number gives other hills.
+        seed: u32 = 0 => fixed();
+        /// Out of doors, cells along each of its squares. Without it, 8, or 16 with hills.
+        detail: Option<u32> => limits(2, 64);
     }
 }
 
@@ -155,6 +195,64 @@ keys! {
         shader: String = "builtin:flat" => fixed();
         /// How many times each triangle is cut into four, so that it can bend.
         subdivide: u32 = 0 => limits(0, 5).fixed();
+        /// From one copy of it to the next.
+        repeat: Option<DVec3>;
+        /// How many copies `repeat` makes. Without it, they go on for ever, both ways.
+        count: Option<u32> => limits(1, 1_000_000);
+    }
+}
+
+keys! {
+    Forest {
+        /// A glTF file or a built-in plant, or a list of species. A species can be a list of its levels of detail.
+        model: Vec<Vec<String>> = ["builtin:broadleaf", "builtin:conifer", "builtin:birch"] => fixed();
+        /// The shader that moves each tree.
+        shader: String = "builtin:wind" => fixed();
+        /// How many trees, in a square around `position`. Without it, the forest is endless.
+        count: Option<u32> => limits(1, 2_000_000_000).fixed();
+        /// About how far apart they stand. Without it, their crowns overlap a little.
+        spacing: Option<f32> => range(0.2, 40.0);
+        /// Its middle. The height counts from the ground.
+        position: Vec3 = [0, 0, 0];
+        /// Another number gives another scatter.
+        seed: u32 = 0;
+        /// The smallest tree and the largest.
+        scale: Vec2 = [0.7, 1.3] => range(0.1, 3.0);
+        /// Each tree is tinted by a colour from along this list.
+        tint: Vec<Color> = ["#cfe4d6", "#ffffff", "#fff0bc"];
+        /// A picture of where trees grow: all of them on white, and none on black.
+        density: Option<String> => fixed();
+        /// Its width and depth in metres, around `position`. Without it, a metre for each pixel.
+        density_size: Option<Vec2>;
+        /// Whether it repeats. If not, its edges go on for ever.
+        density_tiles: bool = true;
+        /// No tree stands this near to `position`.
+        clearing: f32 = 0 => range(0.0, 100.0);
+        /// Roughly the share of it that is open glades.
+        glades: f32 = 0 => range(0.0, 1.0);
+        /// How far off it ends, within `[render] distance`. Without it, that follows the trees' height.
+        distance: Option<f32> => range(10.0, 5000.0);
+        /// Trees of fewer pixels than this are drawn as impostors.
+        impostor_size: f32 = 128 => range(0.0, 256.0);
+        /// Whether a model's vertex colours are masks for the shader, or paint.
+        vertex_colors: VertexColors = "masks" => fixed();
+        /// How much light comes through the leaves.
+        show_through: f32 = 0.45 => range(0.0, 1.0);
+        /// From matt to a glossy coat.
+        gloss: f32 = 0 => range(0.0, 1.0);
+        /// How much a crown darkens its own inside.
+        occlusion: f32 = 1 => range(0.0, 1.0);
+        /// Whether it casts shadows. Without it, all but plants under a metre high do.
+        cast_shadows: Option<bool>;
+        /// Metres added to the measured bounds, for a shader with spikes that the samples miss.
+        bounds_padding: f32 = 0 => range(0.0, 50.0);
+    }
+}
+
+keys! {
+    World {
+        /// The shader that bends everything. It has `bend` in place of `deform`.
+        shader: String = "builtin:globe" => fixed();
     }
 }
 

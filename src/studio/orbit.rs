@@ -23,7 +23,7 @@ pub struct Vantage {
 
 impl Vantage {
     pub fn new(moment: &Moment, view: View) -> Self {
-        let (home, _) = moment.project.framing.viewpoint(&moment.values(), view.size());
+        let home = moment.vantage(View { orbit: None, ..view }).0.map(|point| point.as_vec3());
         Self { camera: moment.camera(view, Space::World), home }
     }
 

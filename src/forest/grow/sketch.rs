@@ -46,10 +46,7 @@ impl Sketch {
     /// `marked` is the share that has the second colour.
     pub fn bark([plain, mark]: [Vec3; 2], grain: UVec2, marked: f32) -> Image {
         let mut dice = Dice(3);
-        let [coarse, fine] = [grain, 4 * grain].map(|size| Map {
-            size,
-            values: (0..size.element_product()).map(|_| dice.roll()).collect(),
-        });
+        let [coarse, fine] = [grain, 4 * grain].map(|size| Map::noise(size, &mut dice));
         let pixel = |index: u32| {
             let uv = DVec2::new((index % SIDE).into(), (index / SIDE).into()) / f64::from(SIDE);
             let noise = 0.7 * coarse.at(uv) + 0.3 * fine.at(uv);

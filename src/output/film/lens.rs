@@ -79,12 +79,13 @@ impl SubFrame {
         let (size, scale) = ((view.size() * factor).into(), view.scale * factor as f32);
         let mut frame = take.frame(runtime, self.time, View { size, scale, ..view })?;
         if self.lens.aperture > 0.0 {
-            let values = runtime.playback.moment(self.time);
-            let ([eye, target], _) =
-                runtime.project().framing.viewpoint(&values.values(), view.size());
-            let [eye, target] = view.orbit().unwrap_or([eye, target]);
-            let focus = self.lens.focus.unwrap_or(eye.distance(target)).max(1e-3);
-            shift(&mut frame.stages[0].camera, self.offset, focus);
+            let ([eye, target], _) = runtime.playback.moment(self.time).vantage(view);
+            let focus = self.lens.focus.unwrap_or(eye.distance(target) as f32).max(1e-3);
+            let stage = &mut frame.stages[0];
+            let anchored = stage.land.iter_mut().map(|land| &mut land.camera);
+            anchored
+                .chain([&mut stage.camera])
+                .for_each(|camera| shift(camera, self.offset, focus));
         }
         runtime.renderer.draw(&frame, Patience::Exact)?;
         runtime.renderer.canvas().ok_or_else(|| Diagnostic::new("nothing was drawn"))

@@ -11,13 +11,15 @@ use std::{collections::HashMap, sync::Arc};
 use glam::UVec2;
 
 pub use mipmaps::Mipmaps;
+pub use shelf::layered;
+pub use workers::premultiply;
 
 use super::{Gpu, Pipelines};
 use crate::{
     content::Picture,
     diagnostic::{Diagnostic, Result},
-    frame::{Frame, Piece, Print, Stage},
-    shader::MAX_PICTURES,
+    frame::{Effect, Frame, Piece, Print, Stage},
+    shader::{MAX_PICTURES, Shader},
 };
 use shelf::{Place, Shelf, layer_view};
 use wants::{Format, Want, Wants};
@@ -69,6 +71,8 @@ pub struct Pictures {
     /// The copy of each picture that this frame's faces show.
     shown: HashMap<Picture, Held>,
     insets: Vec<Inset>,
+    /// One white texel.
+    pub white: wgpu::TextureView,
     no_parameters: wgpu::BindGroup,
     frame: u64,
 }
@@ -82,6 +86,7 @@ impl Pictures {
             workers: Workers::new(&pipelines.gpu, wake.clone()),
             no_parameters: pipelines.gpu.bind_group(&pipelines.layouts.parameters, &nothing),
             shelves: [(WHITE, white)].into(),
+            white: plain,
             next_shelf: WHITE + 1,
             pipelines,
             wake,
@@ -115,7 +120,7 @@ impl Pictures {
 
     /// Waits for the pictures that a stage's shaders read, which a probe needs too.
     pub fn fetch_parameters(&mut self, stage: &Stage) -> Result<()> {
-        let now: Vec<Want> = stage.pieces.iter().flat_map(Want::parameters).flatten().collect();
+        let now: Vec<Want> = Want::parameters_of(stage).collect();
         if now.iter().any(|want| self.exact(want).is_none()) {
             self.take_in(&Wants { now, soon: Vec::new() }, Patience::Exact);
         }
@@ -278,19 +283,27 @@ impl Pictures {
         &self.shelves[&shelf].view
     }
 
-    pub fn parameters(&self, piece: &Piece) -> wgpu::BindGroup {
-        if piece.pictures.iter().all(Option::is_none) {
+    pub fn parameters(&self, shader: &Shader, pictures: &[Option<Picture>]) -> wgpu::BindGroup {
+        if pictures.iter().all(Option::is_none) {
             return self.no_parameters.clone();
         }
-        let wants = Want::parameters(piece).chain(std::iter::repeat(None)).take(MAX_PICTURES);
-        let view = |want: Option<Want>| {
-            let held = want.and_then(|want| self.exact(&want));
-            let (shelf, layer) = held.map_or((WHITE, 0), |held| (held.shelf, held.layer));
-            layer_view(self.shelves[&shelf].view.texture(), layer, None)
-        };
-        let views: Vec<_> = wants.map(view).collect();
-        let views: Vec<_> = views.iter().map(wgpu::BindingResource::TextureView).collect();
+        let views = self.views(Want::parameters(shader, pictures));
+        let views = views.each_ref().map(wgpu::BindingResource::TextureView);
         self.pipelines.gpu.bind_group(&self.pipelines.layouts.parameters, &views)
+    }
+
+    pub fn of_bend(&self, bend: Option<&Effect>) -> [wgpu::TextureView; MAX_PICTURES] {
+        self.views(bend.into_iter().flat_map(|bend| Want::parameters(&bend.shader, &bend.pictures)))
+    }
+
+    fn views(
+        &self,
+        mut wants: impl Iterator<Item = Option<Want>>,
+    ) -> [wgpu::TextureView; MAX_PICTURES] {
+        std::array::from_fn(|_| match wants.next().flatten().and_then(|want| self.exact(&want)) {
+            Some(held) => layer_view(self.shelves[&held.shelf].view.texture(), held.layer, None),
+            None => self.white.clone(),
+        })
     }
 
     pub fn faults(&self) -> Vec<Diagnostic> {

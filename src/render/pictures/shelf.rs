@@ -23,28 +23,14 @@ pub struct Place {
 
 impl Shelf {
     pub fn new(gpu: &Gpu, format: Format, layers: usize) -> Self {
-        let mut descriptor =
-            targets::descriptor(format.size, if format.is_data { RAW_COLOR } else { COLOR });
-        descriptor.size.depth_or_array_layers = layers as u32;
-        descriptor.mip_level_count = descriptor.size.max_mips(wgpu::TextureDimension::D2);
-        descriptor.usage |= wgpu::TextureUsages::COPY_DST;
         let view =
-            gpu.device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(wgpu::TextureViewDimension::D2Array),
-                ..Default::default()
-            });
+            layered(gpu, format.size, if format.is_data { RAW_COLOR } else { COLOR }, layers);
         Self { format, view, places: vec![Place::default(); layers] }
     }
 
     pub fn white(gpu: &Gpu) -> Self {
         let shelf = Self::new(gpu, Format::color(UVec2::ONE), 1);
-        let texture = shelf.view.texture();
-        gpu.queue.write_texture(
-            texture.as_image_copy(),
-            &[255; 4],
-            Default::default(),
-            texture.size(),
-        );
+        gpu.write_layer(shelf.view.texture(), 0, &[255; 4]);
         shelf
     }
 
@@ -54,13 +40,29 @@ impl Shelf {
 
     pub fn copy_in(&self, encoder: &mut wgpu::CommandEncoder, rows: &wgpu::Buffer, layer: u32) {
         let texture = self.view.texture();
-        let origin = wgpu::Origin3d { z: layer, ..Default::default() };
         encoder.copy_buffer_to_texture(
             targets::rows_in(rows, texture.width()),
-            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            targets::layer_of(texture, layer),
             wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
         );
     }
+}
+
+/// An array texture with mipmaps.
+pub fn layered(
+    gpu: &Gpu,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    layers: usize,
+) -> wgpu::TextureView {
+    let mut descriptor = targets::descriptor(size, format);
+    descriptor.size.depth_or_array_layers = layers as u32;
+    descriptor.mip_level_count = descriptor.size.max_mips(wgpu::TextureDimension::D2);
+    descriptor.usage |= wgpu::TextureUsages::COPY_DST;
+    gpu.device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
 }
 
 /// One layer, as a plain texture: one level of it, or all.

@@ -6,7 +6,8 @@ use glam::UVec2;
 
 use crate::{
     content::Picture,
-    frame::{Frame, Piece, Print},
+    frame::{Frame, Land, Print, Stage},
+    shader::Shader,
 };
 
 /// Pictures on faces are square, whatever their shape, and of one of these sizes. So any mix of
@@ -52,9 +53,23 @@ impl Want {
         Self { picture: picture.clone(), format: Format::color(UVec2::splat(side)) }
     }
 
-    /// Each of a piece's picture parameters, at its own size.
-    pub fn parameters(piece: &Piece) -> impl Iterator<Item = Option<Self>> {
-        piece.pictures.iter().zip(piece.shader.pictures()).map(|(picture, param)| {
+    /// The picture parameters of all that a stage draws.
+    pub fn parameters_of(stage: &Stage) -> impl Iterator<Item = Self> {
+        let pieces = stage.pieces.iter().map(|piece| (&piece.shader, &piece.pictures));
+        let effects =
+            stage.land.iter().flat_map(Land::effects).map(|it| (&it.shader, &it.pictures));
+        pieces
+            .chain(effects)
+            .flat_map(|(shader, pictures)| Self::parameters(shader, pictures))
+            .flatten()
+    }
+
+    /// Each of a shader's picture parameters, at its own size.
+    pub fn parameters(
+        shader: &Shader,
+        pictures: &[Option<Picture>],
+    ) -> impl Iterator<Item = Option<Self>> {
+        pictures.iter().zip(shader.pictures()).map(|(picture, param)| {
             let picture = picture.clone()?;
             let size =
                 picture.size().unwrap_or_default().as_uvec2().clamp(UVec2::ONE, UVec2::splat(8192));
@@ -81,8 +96,8 @@ impl Wants {
         while let Some(frame) = frames.pop() {
             frames.extend(&frame.insets);
             upcoming.extend(&frame.upcoming);
+            parameters.extend(frame.stages.iter().flat_map(Want::parameters_of));
             for piece in frame.stages.iter().flat_map(|stage| &stage.pieces) {
-                parameters.extend(Want::parameters(piece).flatten());
                 faces.extend(piece.faces.iter().filter_map(|face| match &face.print {
                     Print::Picture(picture) => Some((picture, face.pixels)),
                     _ => None,

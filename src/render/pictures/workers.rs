@@ -136,7 +136,7 @@ fn decode(gpu: &Gpu, painter: &mut Painter, want: Want) -> Decoded {
 }
 
 /// In linear light, so that filtering leaves no fringe around a cut-out.
-fn premultiply(image: &mut Image) {
+pub fn premultiply(image: &mut Image) {
     static TABLE: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
         let linear: [f64; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f64 / 255.0));
         let scaled = |alpha: u8| {

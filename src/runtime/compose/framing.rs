@@ -1,20 +1,24 @@
 //! Where the camera goes when the scene does not say.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{BookNow, SheetsNow};
+use super::{BookNow, SheetsNow, hills};
 use crate::{
+    frame::Hills,
     geometry::Bounds,
     param::{Catalog, Origin, Slot, Value, Values},
     runtime::{
-        View,
+        Moment, View,
         project::{Body, Object},
     },
-    scene::{self, Keys, Space, TableKind},
+    scene::{self, Keys, Space, TableKind, Travel},
 };
 
 /// The share of the picture that the scene fills.
 const FILL: f32 = 0.95;
+/// The camera looks out over any larger forest, rather than at it.
+const FRAMED_TREES: u32 = 1000;
+const EYE_HEIGHT: f32 = 1.7;
 const CAMERA: usize = TableKind::Camera.section();
 const POSITION: Slot = Slot { section: CAMERA, instance: None, key: 0 };
 const TARGET: Slot = Slot { key: 1, ..POSITION };
@@ -24,14 +28,54 @@ const TARGET: Slot = Slot { key: 1, ..POSITION };
 pub struct Framing {
     points: Vec<Vec3>,
     to_eye: Vec3,
+    /// An eye and its target, where there is nothing to frame but land.
+    vista: Option<[Vec3; 2]>,
+}
+
+impl Moment<'_> {
+    /// The eye and its target, and the field of view. They are exact, however far from the origin.
+    pub fn vantage(&self, view: View) -> ([DVec3; 2], f32) {
+        let values = self.values();
+        let camera = scene::Camera::read(&values, CAMERA, None);
+        let (own, fov) = self.project.framing.viewpoint(&values, view.size());
+        if let Some(moved) = view.orbit() {
+            return (moved.map(Vec3::as_dvec3), fov);
+        }
+        let points = own.map(|point| point + camera.velocity * self.time);
+        let lift = if camera.mode == Travel::Walk { self.ground_level(points[0]) } else { 0.0 };
+        (points.map(|point| point + DVec3::Y * lift), fov)
+    }
+
+    /// The height of the ground under a point, before the bend.
+    pub fn ground_level(&self, point: DVec3) -> f64 {
+        let hills = hills(self.project.heights.as_ref(), &self.values());
+        hills.map_or(0.0, |hills| hills.at(point.xz()).into())
+    }
 }
 
 impl Framing {
-    pub fn around(objects: &[Object], values: &Values) -> Self {
+    pub fn around(objects: &[Object], values: &Values, hills: Option<Hills>) -> Self {
         let (mut points, mut facing) = (Vec::new(), Vec3::ZERO);
+        let mut canopy = hills.as_ref().map(|_| 0.0_f32);
         for object in objects {
             match &object.body {
                 Body::Ground => {}
+                Body::World => canopy = canopy.or(Some(0.0)),
+                Body::Forest(woods) => {
+                    let forest = scene::Forest::read(values, object.section, None);
+                    let (spacing, height) = woods.spacing_and_height(&forest);
+                    match woods.count.filter(|count| *count <= FRAMED_TREES) {
+                        Some(count) => {
+                            let half = Vec3::splat((count as f32).sqrt().ceil() * spacing / 2.0);
+                            let (min, max) = (-half.with_y(0.0), half.with_y(height));
+                            points.extend(
+                                Bounds { min, max }.corners().map(|it| it + forest.position),
+                            );
+                            facing += Vec3::Z;
+                        }
+                        None => canopy = Some(canopy.unwrap_or_default().max(height)),
+                    }
+                }
                 Body::Mesh(model) => {
                     let placement = scene::Mesh::read(values, object.section, None).placement;
                     points
@@ -67,32 +111,45 @@ impl Framing {
             }
         }
         points.retain(|point| point.is_finite());
+        let vista = canopy.filter(|_| points.is_empty()).map(|canopy| {
+            if scene::Camera::read(values, CAMERA, None).mode == Travel::Walk {
+                return [Vec3::ZERO, Vec3::NEG_Z * 100.0].map(|it| it.with_y(EYE_HEIGHT));
+            }
+            let ground =
+                hills.map_or(0.0, |hills| hills.at(Default::default()) + 0.2 * hills.height.abs());
+            let eye = Vec3::Y * (ground + EYE_HEIGHT + 1.5 * canopy);
+            [eye, eye + Vec3::new(0.0, -0.2, -1.0) * (10.0 + 5.0 * canopy)]
+        });
         if points.is_empty() {
             points.extend([Vec3::splat(-2.0).with_y(0.0), Vec3::splat(2.0).with_y(0.0)]);
         }
         let to_eye =
             (facing.normalize_or(Vec3::Y) + Vec3::new(0.0, 0.15, 0.48)).normalize_or(Vec3::Z);
-        Self { points, to_eye }
+        Self { points, to_eye, vista }
     }
 
     /// So that scripts and the inspector have values to start from.
     pub fn set_camera_defaults(&self, catalog: &mut Catalog, values: &Values) {
         let (points, _) = self.viewpoint(values, View::default().size());
         for (slot, point) in [POSITION, TARGET].into_iter().zip(points) {
-            catalog.set_default(slot, Value::vector(point.as_dvec3().to_array()));
+            catalog.set_default(slot, Value::vector(point.to_array()));
         }
     }
 
-    /// The eye and its target, and the field of view.
-    pub fn viewpoint(&self, values: &Values, size: UVec2) -> ([Vec3; 2], f32) {
+    /// The eye and its target before the camera has travelled, and the field of view.
+    fn viewpoint(&self, values: &Values, size: UVec2) -> ([DVec3; 2], f32) {
         let camera = scene::Camera::read(values, CAMERA, None);
-        let given = |slot, point: Option<Vec3>| {
+        let given = |slot, point: Option<DVec3>| {
             point.filter(|_| values.in_force(slot).1 != Origin::Default)
         };
         let (position, target) = (given(POSITION, camera.position), given(TARGET, camera.target));
         let slope = (camera.fov.clamp(0.1, 170.0).to_radians() / 2.0).tan() * FILL;
-        let [eye, middle] = self.fit(Vec2::new(size.x as f32 / size.y as f32, 1.0) * slope);
+        let fitted = || self.fit(Vec2::new(size.x as f32 / size.y as f32, 1.0) * slope);
+        let [eye, middle] = self.vista.unwrap_or_else(fitted).map(Vec3::as_dvec3);
         let points = match position {
+            Some(position) if self.vista.is_some() => {
+                [position, target.unwrap_or(position + middle - eye)]
+            }
             Some(position) => [position, target.or(camera.target).unwrap_or(middle)],
             None => target.map_or([eye, middle], |target| [target + eye - middle, target]),
         };

@@ -13,20 +13,23 @@ use crate::{
 };
 
 /// Just under y = 0, so that a sheet can lie there.
-const GROUND_LEVEL: f32 = -0.002;
+pub const GROUND_LEVEL: f32 = -0.002;
 const GROUND_CELLS: u32 = 16;
+/// Only the copies nearest the eye are drawn: as many as have this many vertices.
+const REPEATED_VERTICES: usize = 2_000_000;
+const MAX_COPIES: usize = 10_000;
 
 impl Composer<'_> {
     pub(super) fn add_mesh(&mut self, object: &Object, model: &Arc<Model>) {
         let mesh = scene::Mesh::read(&self.values, object.section, None);
         let world_from_object = mesh.placement.world_from_object();
+        let copies = self.copies(&mesh, model, world_from_object);
         let bounds = model.bounds.transformed(&world_from_object);
         let extent = bounds.size().max_element();
-        self.casts(
-            &mesh.finish,
-            bounds.padded(0.1 * extent),
-            extent.min(bounds.size().length() / 2.0),
-        );
+        for copy in [copies.first(), copies.last()].into_iter().flatten() {
+            let reach = model.bounds.transformed(&copy.world_from_object).padded(0.1 * extent);
+            self.casts(&mesh.finish, reach, extent.min(bounds.size().length() / 2.0));
+        }
         for (part, material) in model.parts.iter().map(|part| &part.material).enumerate() {
             let mut piece =
                 self.piece(object, None, Shape::Mesh { model: model.clone(), part }, &mesh.finish);
@@ -45,8 +48,33 @@ impl Composer<'_> {
                 Alpha::Mask(cutoff) => finish.cutoff = cutoff.max(1e-4),
                 Alpha::Blend => {}
             }
-            self.add_single(object, piece, world_from_object);
+            self.add_instances(object, piece, copies.clone());
         }
+    }
+
+    /// In their order along the row.
+    fn copies(&self, mesh: &scene::Mesh, model: &Model, first: Affine3A) -> Vec<Instance> {
+        let Some(step) = mesh.repeat.filter(|step| step.length_squared() > 1e-12) else {
+            return vec![Instance { world_from_object: first, index: 0 }];
+        };
+        let start = Vec3::from(first.translation).as_dvec3();
+        let vertices: usize = model.parts.iter().map(|part| part.vertices.len()).sum();
+        let most = (REPEATED_VERTICES / vertices).clamp(1, MAX_COPIES) as f64;
+        let reach = (f64::from(self.render.distance.max(0.0)) / step.length())
+            .ceil()
+            .min((most / 2.0).floor());
+        let nearest =
+            ((self.camera.eye.as_dvec3() - start).dot(step) / step.length_squared()).round();
+        let [low, high] = match mesh.count.map(f64::from) {
+            Some(count) if count <= most => [0.0, count - 1.0],
+            Some(count) => [(nearest - reach).max(0.0), (nearest + reach).min(count - 1.0)],
+            None => [nearest - reach, nearest + reach],
+        };
+        let copy = |number: i64| {
+            let translation = (start + step * number as f64).as_vec3().into();
+            Instance { world_from_object: Affine3A { translation, ..first }, index: number as u32 }
+        };
+        (low as i64..=high as i64).map(copy).collect()
     }
 
     pub(super) fn add_ground(&mut self, object: &Object) {
@@ -64,16 +92,23 @@ impl Composer<'_> {
         piece.cells = UVec2::splat(GROUND_CELLS);
         (piece.finish.backed, piece.finish.casts_shadow) = (true, false);
         piece.finish.shadows_only = ground.shadows_only;
-        self.add_single(
-            object,
-            piece,
-            Affine3A::from_translation(Vec3::new(-size.x / 2.0, GROUND_LEVEL, 0.0)),
-        );
+        if self.land.is_some() {
+            return self.add_squares(object, &ground, piece);
+        }
+        let world_from_object =
+            Affine3A::from_translation(Vec3::new(-size.x / 2.0, GROUND_LEVEL, 0.0));
+        self.add_instances(object, piece, vec![Instance { world_from_object, index: 0 }]);
     }
 
-    fn add_single(&mut self, object: &Object, mut piece: Piece, world_from_object: Affine3A) {
+    /// They all have the object's values.
+    pub(super) fn add_instances(
+        &mut self,
+        object: &Object,
+        mut piece: Piece,
+        instances: Vec<Instance>,
+    ) {
         Records::new(self.moment, &self.values, object).push(0, [], &mut piece.words);
-        piece.instances.push(Instance { world_from_object, index: 0 });
-        self.pieces.push(piece);
+        piece.words = piece.words.repeat(instances.len());
+        self.pieces.extend((!instances.is_empty()).then_some(Piece { instances, ..piece }));
     }
 }

@@ -2,6 +2,7 @@
 
 mod book;
 mod framing;
+mod land;
 mod mesh;
 mod records;
 mod sheet;
@@ -10,6 +11,7 @@ use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 
 pub use book::BookNow;
 pub use framing::Framing;
+pub use land::hills;
 pub use sheet::SheetsNow;
 
 use super::{
@@ -19,7 +21,7 @@ use super::{
 };
 use crate::{
     content::Picture,
-    frame::{Camera, Face, Finish, Frame, Light, Owner, Piece, Print, Shape, Stage, Wrap},
+    frame::{Camera, Face, Finish, Frame, Land, Light, Owner, Piece, Print, Shape, Stage, Wrap},
     geometry::Bounds,
     param::Values,
     scene::{self, Keys, PictureName, Space, TableKind},
@@ -37,6 +39,7 @@ pub struct Composer<'a> {
     pub view: View,
     render: scene::Render,
     pub pieces: Vec<Piece>,
+    land: Option<Land>,
     casters: Bounds,
     /// The size of the largest thing that casts shadows.
     scale: f32,
@@ -82,16 +85,16 @@ impl Moment<'_> {
         if space == Space::Screen {
             return Camera::over_screen(view.size(), Camera::SCREEN_PIXELS_PER_METRE * view.scale);
         }
-        let ([eye, target], fov) = self.project.framing.viewpoint(&self.values(), view.size());
-        let [eye, target] = view.orbit().unwrap_or([eye, target]);
-        Camera::looking_at(eye, target, fov, view.size())
+        let ([eye, target], fov) = self.vantage(view);
+        Camera::looking_at(eye.as_vec3(), target.as_vec3(), fov, view.size())
     }
 }
 
 impl<'a> Composer<'a> {
     pub fn new(moment: &'a Moment<'a>, view: View, space: Space) -> Self {
         let values = moment.values();
-        Self {
+        let mut composer = Self {
+            land: None,
             moment,
             camera: moment.camera(view, space),
             render: scene::Render::read(&values, TableKind::Render.section(), None),
@@ -101,13 +104,18 @@ impl<'a> Composer<'a> {
             casters: Bounds::EMPTY,
             scale: 0.0,
             shared: Shared::default(),
+        };
+        if space == Space::World && moment.project.quality.outdoors {
+            composer.land = Some(composer.bare_land());
         }
+        composer
     }
 
     fn add(&mut self, object: &Object, space: Space) {
         match (&object.body, space) {
             (Body::Sheets { .. }, _) => self.add_sheets(object, space),
-            (_, Space::Screen) => {}
+            (_, Space::Screen) | (Body::World, _) => {}
+            (Body::Forest(woods), _) => self.add_forest(object, woods),
             (Body::Ground, _) => self.add_ground(object),
             (Body::Book(_), _) => self.add_book(object),
             (Body::Mesh(model), _) => self.add_mesh(object, model),
@@ -116,15 +124,19 @@ impl<'a> Composer<'a> {
 
     pub fn into_stage(mut self, space: Space) -> Stage {
         // The screen keeps the default light, from above, whatever the weather in the world.
-        let defaults = Values::new(self.values.catalog);
-        let values = if space == Space::World { &self.values } else { &defaults };
-        let sun = scene::Sun::read(values, TableKind::Sun.section(), None);
+        let (sun, sky): (scene::Sun, scene::Sky) = match space {
+            Space::World => (
+                Keys::read(&self.values, TableKind::Sun.section(), None),
+                Keys::read(&self.values, TableKind::Sky.section(), None),
+            ),
+            Space::Screen => (Keys::defaults(), Keys::defaults()),
+        };
         let flip = if space == Space::World { Vec3::ONE } else { Vec3::new(1.0, 1.0, -1.0) };
         let light = Light {
             to_sun: (sun.direction * flip).normalize_or(Vec3::Y),
             sun: sun.color.0 * sun.intensity.max(0.0),
             softness: sun.softness.clamp(0.0, 45.0).to_radians().tan(),
-            ambient: scene::Sky::read(values, TableKind::Sky.section(), None).ambient.max(0.0),
+            ambient: sky.ambient.max(0.0),
             casters: self.casters,
             scale: self.scale,
         };
@@ -142,6 +154,7 @@ impl<'a> Composer<'a> {
             light,
             inspection: self.render.view,
             pieces: self.pieces,
+            land: self.land,
         }
     }
 
@@ -171,24 +184,11 @@ impl<'a> Composer<'a> {
         shape: Shape,
         finish: &scene::Finish,
     ) -> Piece {
-        let picture = |key| match self
-            .moment
-            .project
-            .pictures
-            .get(self.values.get(object.slot(instance, key)).text()?)?
-        {
-            Source::Picture(picture) => Some(picture.clone()),
-            Source::Scene(_) => None,
-        };
-        let seed = object
-            .name
-            .bytes()
-            .fold(0_u32, |seed, byte| seed.wrapping_mul(0x0100_0193) ^ u32::from(byte));
         let size = shape.size();
         Piece {
-            owner: Owner { section: object.section, seed, leaf: None },
+            owner: Owner { section: object.section, seed: object.seed(), leaf: None },
             shader: object.shader.clone(),
-            pictures: object.shader.pictures().iter().map(|param| picture(param.key)).collect(),
+            pictures: self.parameter_pictures(object, instance),
             cells: UVec2::ZERO,
             point: Vec2::ZERO,
             adapts_to: None,
@@ -209,6 +209,17 @@ impl<'a> Composer<'a> {
             instances: Vec::new(),
             words: Vec::new(),
         }
+    }
+
+    fn parameter_pictures(&self, object: &Object, instance: Option<u32>) -> Vec<Option<Picture>> {
+        let picture = |key| {
+            let name = self.values.get(object.slot(instance, key)).text()?;
+            match self.moment.project.pictures.get(name)? {
+                Source::Picture(picture) => Some(picture.clone()),
+                Source::Scene(_) => None,
+            }
+        };
+        object.shader.pictures().iter().map(|param| picture(param.key)).collect()
     }
 
     fn source(&self, name: &Option<PictureName>) -> Option<&'a Source> {

@@ -1,0 +1,48 @@
+// A tree's own materials, as both its meshes and the baking of its impostors read them.
+
+const LEAF = 1u;
+const REPEATS = 2u;
+
+// An impostor is a grid of views: round the tree in columns, and from level to nearly overhead in rows.
+const VIEWS = vec2u(12u, 4u);
+const ROW_ANGLE = 0.4;
+const VIEW_TEXELS = 128.0;
+const VIEW_MARGIN = 1.04;
+
+struct TreeVertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) masks: vec4f,
+    @location(4) color_and_openness: vec4f,
+    @location(5) picture_and_flags: vec2u,
+}
+
+// Right, up and toward the viewer, in the tree's space.
+fn view_axes(toward: vec3f) -> mat3x3f {
+    let right = direction_or(vec3f(toward.z, 0.0, -toward.x), vec3f(1.0, 0.0, 0.0));
+    return mat3x3f(right, cross(toward, right), toward);
+}
+
+// Straight colour, and the share of the pixel that it covers. Where texels are smaller than pixels that
+// share is the mipmap's alpha itself, so leaves do not thin out with distance.
+fn foliage_texel(pictures: texture_2d_array<f32>, uv: vec2f, picture_and_flags: vec2u) -> vec4f {
+    let size = vec2f(textureDimensions(pictures));
+    let clamped_uv = clamp(uv, 0.5 / size, 1.0 - 0.5 / size);
+    let at = select(clamped_uv, uv, (picture_and_flags.y & REPEATS) != 0u);
+    let texel = textureSample(pictures, repeating, at, picture_and_flags.x);
+    let texels_per_pixel = length(fwidth(uv * size));
+    let sharpness = clamp(1.0 / texels_per_pixel, 1.5, 50.0);
+    return vec4f(texel.rgb / max(texel.a, 1e-3), saturate((texel.a - 0.45) * sharpness + 0.5));
+}
+
+// Which of the four samples. Overlapping layers take different ones by `salt`, so their cover adds up.
+fn coverage_mask(coverage: f32, salt: u32) -> u32 {
+    let run = (1u << u32(4.0 * coverage + 0.5)) - 1u;
+    return ((run | run << 4u) >> (salt & 3u)) & 15u;
+}
+
+// A crown's normals point out of it, on either side of a leaf. Those that face away are mirrored.
+fn facing_normal(normal: vec3f, toward: vec3f) -> vec3f {
+    return normalize(normal - 2.0 * min(dot(normal, toward), 0.0) * toward);
+}

@@ -1,0 +1,113 @@
+// Far trees, as quads that show the nearest baked views. The tree's measured axes shear each quad, so
+// it sways and bends as the mesh would; the baked normals and depths let it be lit as the mesh is.
+
+@group(3) @binding(1) var shapes: texture_2d_array<f32>;
+
+// Two views are mixed over this much of the angle between them. Elsewhere one is enough.
+const VIEW_BLEND = 0.4;
+const COARSEST_MIPMAP = 5.0;
+
+struct QuadVaryings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) @interpolate(flat) right: vec3f,
+    @location(3) @interpolate(flat) up: vec3f,
+    // Its place in the grid of views, its mipmap, and half its depth.
+    @location(4) @interpolate(flat) viewing: vec4f,
+    @location(5) @interpolate(flat) facts: Facts,
+}
+
+fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
+    let number = instance * QUADS_PER_INSTANCE + vertex / 4u;
+    var out: QuadVaryings;
+    if number >= bin.length {
+        out.clip = vec4f(0.0, 0.0, -1.0, 1.0);
+        return out;
+    }
+    let tree = trees[lists[bin.start + number]];
+    let packed = tree_axes(tree);
+    let axes = mat3x3f(packed[0].xyz, packed[1].xyz, packed[2].xyz);
+    let to_viewer = select(world.eye - tree.centre, view.to_sun, is_shadow);
+    let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    let toward = normalize(to_viewer * cofactors * sign(determinant(axes)));
+    let outline = forest.species[tree.state & 255u].outline * VIEW_MARGIN;
+    let seen = axes * view_axes(toward);
+
+    out.uv = vec2f(vec2u(vertex & 1u, vertex >> 1u & 1u));
+    out.position = tree.centre + seen * vec3f((out.uv - 0.5) * vec2f(2.0, -2.0) * outline, 0.0);
+    out.clip = view.clip_from_world * vec4f(out.position, 1.0);
+    out.right = normalize(seen[0]);
+    out.up = normalize(seen[1]);
+
+    let column = fract(atan2(toward.x, toward.z + 1e-9) / TAU) * f32(VIEWS.x);
+    let tile = vec2f(column, clamp(asin(clamp(toward.y, -1.0, 1.0)) / ROW_ANGLE, 0.0, f32(VIEWS.y - 1u)));
+    let blend = saturate((fract(tile) - 0.5) / VIEW_BLEND + 0.5);
+    let texels_per_metre = view.scale / (2.0 * world.cascades[(view.number - 1u) % MAX_CASCADES].w);
+    let pixels_per_metre = select(view.focal_length / length(to_viewer), texels_per_metre, is_shadow);
+    let pixels = 2.0 * sqrt(outline.x * outline.y * length(seen[0]) * length(seen[1])) * pixels_per_metre;
+    let mipmap = clamp(log2(VIEW_TEXELS / pixels), 0.0, COARSEST_MIPMAP);
+    out.viewing = vec4f(floor(tile) + blend, mipmap, outline.y * length(seen[2]));
+    out.facts = facts_of(tree);
+    return out;
+}
+
+@vertex
+fn quad_to_camera(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> QuadVaryings {
+    return quad_varyings(instance, vertex, false);
+}
+
+@vertex
+fn quad_to_sun(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> QuadVaryings {
+    return quad_varyings(instance, vertex, true);
+}
+
+// The colour and the shape of one view.
+fn baked_view(in: QuadVaryings, tile: vec2f) -> mat2x4f {
+    let border = exp2(in.viewing.z) / VIEW_TEXELS / 2.0;
+    let uv = (tile + clamp(in.uv, vec2f(border), vec2f(1.0 - border))) / vec2f(VIEWS);
+    let layer = in.facts.y & 255u;
+    return mat2x4f(
+        textureSampleLevel(pictures, repeating, uv, layer, in.viewing.z),
+        textureSampleLevel(shapes, repeating, uv, layer, in.viewing.z),
+    );
+}
+
+fn baked_row(in: QuadVaryings, row: f32) -> mat2x4f {
+    let first = baked_view(in, vec2f(floor(in.viewing.x), row));
+    if fract(in.viewing.x) == 0.0 {
+        return first;
+    }
+    return first + (baked_view(in, vec2f(ceil(in.viewing.x), row)) - first) * fract(in.viewing.x);
+}
+
+fn quad_spot(in: QuadVaryings) -> Spot {
+    var baked = baked_row(in, floor(in.viewing.y));
+    if fract(in.viewing.y) > 0.0 {
+        baked += (baked_row(in, ceil(in.viewing.y)) - baked) * fract(in.viewing.y);
+    }
+    let cover = max(baked[0].a, 1e-3);
+    let shape = baked[1] / cover;
+    let slant = 2.0 * shape.xy - 1.0;
+    let toward = cross(in.right, in.up);
+    let normal = normalize(mat3x3f(in.right, in.up, toward) * vec3f(slant, sqrt(max(0.95 - dot(slant, slant), 0.01))));
+    let position = in.position + toward * (2.0 * shape.z - 1.0) * in.viewing.w;
+    let species = forest.species[in.facts.y & 255u];
+    let masks = vec2f(mix(species.sway.z, species.sway.x, in.uv.y), 0.0);
+    return Spot(vec4f(baked[0].rgb / cover, baked[0].a), position, normal, in.uv, masks, shape.w, species.leafiness);
+}
+
+@fragment
+fn quad_pixel(in: QuadVaryings) -> Covered {
+    return tree_pixel(quad_spot(in), in.facts, in.clip.xy, hashed(in.facts.x));
+}
+
+@fragment
+fn quad_shadow(in: QuadVaryings) -> @builtin(frag_depth) f32 {
+    let spot = quad_spot(in);
+    if tree_surface(spot, in.facts).alpha < 0.5 {
+        discard;
+    }
+    // Set back a little, since the view is not exactly the sun's, and would shade the leaves that it shows.
+    return (view.clip_from_world * vec4f(spot.position - 0.1 * in.viewing.w * view.to_sun, 1.0)).z;
+}

@@ -1,0 +1,272 @@
+//! What each pipeline is made of. A recipe holds only the snippets that its pass runs, so saving a
+//! shader compiles no more than it must.
+
+use std::sync::Arc;
+
+use wgpu::{CompareFunction, PrimitiveTopology};
+
+use super::{
+    Gpu,
+    land::TREE_VERTEX,
+    layouts::Layouts,
+    targets::{COLOR, DEPTH, RAW_COLOR, SAMPLES},
+};
+use crate::{
+    frame::{Program, Quality, Stage},
+    shader::{CONTRACT, Shader},
+};
+
+const RECORDS: &str = include_str!("records.wgsl");
+const WORLD: &str = include_str!("land/world.wgsl");
+const SHADE: &str = include_str!("shade.wgsl");
+const FOREST: &str = include_str!("land/forest.wgsl");
+const FOLIAGE: &str = include_str!("land/foliage.wgsl");
+const INDOORS: &[&str] = &[SHADE, include_str!("light.wgsl")];
+const OUTDOORS: &[&str] = &[WORLD, SHADE, include_str!("land/light.wgsl")];
+const DEFORM: &[&str] =
+    &[WORLD, include_str!("outline.wgsl"), include_str!("leaf.wgsl"), include_str!("deform.wgsl")];
+const PAINT: &[&str] = &[include_str!("paint.wgsl"), include_str!("inspect.wgsl")];
+const SCATTER: &[&str] =
+    &[WORLD, FOREST, include_str!("land/sight.wgsl"), include_str!("land/scatter.wgsl")];
+const TREES: &[&str] =
+    &[FOREST, FOLIAGE, include_str!("land/trees.wgsl"), include_str!("land/impostors.wgsl")];
+const SKY: &[&str] = &[include_str!("land/sky.wgsl")];
+const BAKE: &[&str] = &[FOLIAGE, include_str!("land/bake.wgsl")];
+
+/// What stands in for a `deform`, a `surface` and a `bend` that a pass has no use for.
+const PLAIN: [&str; 3] = [
+    "fn effect_deform(v: Vertex, at: u32) -> vec3f { return v.position; }",
+    "fn effect_surface(s: Surface, at: u32) -> Surface { return s; }",
+    "fn effect_bend(position: vec3f, at: u32) -> vec3f { return position; }",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Deform,
+    Shadow,
+    ShadowParts,
+    Solid,
+    SolidParts,
+    Peel,
+    Blend,
+    /// Blends the last layer that is peeled, and all in front of it.
+    BlendRest,
+    /// Darkens what is there by the shadows that fall on it.
+    CaughtShadow,
+    Inspect,
+    Wire,
+    Sky,
+    Survey,
+    Plant,
+    List,
+    Bake,
+    Tree,
+    TreeShadow,
+    Impostor,
+    ImpostorShadow,
+    TreeBounds,
+}
+
+/// What all the pipelines of a stage have in common.
+#[derive(Clone, Copy, Default)]
+pub struct Setting<'a> {
+    pub soft_shadows: bool,
+    pub outdoors: bool,
+    pub bend: Option<&'a Shader>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pass: Pass,
+    /// As in [`PLAIN`].
+    pub snippets: [Option<Arc<str>>; 3],
+    soft_shadows: bool,
+    outdoors: bool,
+}
+
+#[derive(Clone)]
+pub enum Pipeline {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
+
+impl<'a> Setting<'a> {
+    pub fn of(stage: &'a Stage, soft_shadows: bool) -> Self {
+        Self {
+            soft_shadows,
+            outdoors: stage.land.is_some(),
+            bend: stage.bend().map(|it| &*it.shader),
+        }
+    }
+}
+
+impl Recipe {
+    pub fn new(pass: Pass, shader: Option<&Shader>, setting: Setting) -> Self {
+        use Pass::*;
+        let moves = matches!(pass, Deform | Survey | Plant | Tree | TreeShadow);
+        let is_painted = matches!(pass, Solid | SolidParts | Blend | BlendRest | Tree | Impostor);
+        let cuts = matches!(pass, ShadowParts | Peel | TreeShadow | ImpostorShadow);
+        let surface = shader.filter(|shader| is_painted || (cuts && shader.changes_alpha));
+        Self {
+            pass,
+            snippets: [
+                shader.filter(|_| moves).map(|shader| shader.deform.clone()),
+                surface.and_then(|shader| shader.surface.clone()),
+                setting.bend.filter(|_| moves || pass == Sky).map(|bend| bend.deform.clone()),
+            ],
+            soft_shadows: setting.soft_shadows && (is_painted || pass == CaughtShadow),
+            outdoors: setting.outdoors,
+        }
+    }
+
+    /// Those that a program is likely to be drawn with.
+    pub fn all_for(program: &Program) -> impl Iterator<Item = Self> {
+        use Pass::*;
+        let Quality { soft_shadows, outdoors, .. } = program.quality;
+        let setting = Setting { soft_shadows, outdoors, bend: program.bend.as_deref() };
+        let passes: &[Pass] = match program {
+            Program { is_forest: true, .. } => {
+                &[Tree, Plant, Impostor, TreeShadow, Survey, ImpostorShadow, List, Bake]
+            }
+            _ if program.shader.changes_alpha => {
+                &[Deform, ShadowParts, SolidParts, Peel, Blend, BlendRest]
+            }
+            _ => &[Deform, Shadow, Solid],
+        };
+        let passes = passes.iter().copied().chain(outdoors.then_some(Sky));
+        passes.map(move |pass| Self::new(pass, Some(&program.shader), setting))
+    }
+
+    pub fn source(&self) -> Vec<&str> {
+        use Pass::*;
+        let light = if self.outdoors { OUTDOORS } else { INDOORS };
+        let parts = match self.pass {
+            Deform => [DEFORM, &[]],
+            Survey | Plant | List => [SCATTER, &[]],
+            Bake => [BAKE, &[]],
+            Sky => [light, SKY],
+            Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => [light, TREES],
+            _ => [light, PAINT],
+        };
+        let snippets =
+            self.snippets.iter().zip(PLAIN).map(|(own, plain)| own.as_deref().unwrap_or(plain));
+        snippets.chain([CONTRACT, RECORDS]).chain(parts.concat()).collect()
+    }
+
+    pub fn compile(&self, gpu: &Gpu, layouts: &Layouts) -> Pipeline {
+        use Pass::*;
+        let layout = match self.pass {
+            Deform => &layouts.deforming,
+            Survey | Plant | List => &layouts.scattering,
+            Bake => &layouts.baking,
+            Sky => &layouts.sky,
+            Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => &layouts.tree_painting,
+            _ => &layouts.painting,
+        };
+        let module = gpu.module(&self.source());
+        let (entry_point, constants): (_, &[_]) = match self.pass {
+            Deform => ("deform_points", &[("OUTDOORS", self.outdoors.into())]),
+            Survey => ("survey", &[]),
+            Plant => ("plant", &[]),
+            List => ("list", &[]),
+            _ => return Pipeline::Render(self.compile_render(gpu, &module, layout)),
+        };
+        Pipeline::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry_point),
+            layout: Some(layout),
+            module: &module,
+            entry_point: Some(entry_point),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                ..Default::default()
+            },
+            cache: None,
+        }))
+    }
+
+    fn compile_render(
+        &self,
+        gpu: &Gpu,
+        module: &wgpu::ShaderModule,
+        layout: &wgpu::PipelineLayout,
+    ) -> wgpu::RenderPipeline {
+        use {CompareFunction::*, Pass::*};
+        let pass = self.pass;
+        let (vertex, fragment, compare) = match pass {
+            ShadowParts => ("to_sun_painted", Some("shadow_parts"), Greater),
+            Solid => ("to_camera", Some("solid"), Greater),
+            SolidParts => ("to_camera", Some("solid_parts"), Greater),
+            Peel => ("to_camera", Some("peel"), Less),
+            Blend => ("to_camera", Some("blend"), Equal),
+            BlendRest => ("to_camera", Some("blend"), GreaterEqual),
+            CaughtShadow => ("to_camera", Some("caught_shadow"), Greater),
+            Inspect => ("to_camera", Some("inspect"), Greater),
+            Wire => ("to_camera_in_front", Some("wire"), GreaterEqual),
+            Sky => ("sky_corner", Some("sky"), GreaterEqual),
+            Bake => ("to_view", Some("bake"), Greater),
+            Tree => ("mesh_to_camera", Some("mesh_pixel"), Greater),
+            TreeShadow => ("mesh_to_sun", Some("mesh_shadow"), Greater),
+            Impostor => ("quad_to_camera", Some("quad_pixel"), Greater),
+            ImpostorShadow => ("quad_to_sun", Some("quad_shadow"), Greater),
+            TreeBounds => ("bounds_to_camera", Some("bounds_pixel"), Greater),
+            _ => ("to_sun", None, Greater),
+        };
+        let is_shadow = matches!(pass, Shadow | ShadowParts | TreeShadow | ImpostorShadow);
+        let blends = matches!(pass, Blend | BlendRest | CaughtShadow | Wire);
+        let colors = [COLOR, RAW_COLOR].map(|format| {
+            let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            Some(wgpu::ColorTargetState { blend, ..format.into() })
+        });
+        let targets = match pass {
+            Bake => &colors[..],
+            _ if is_shadow || pass == Peel => &[],
+            _ => &colors[..1],
+        };
+        let topology = match pass {
+            Wire | TreeBounds => PrimitiveTopology::LineList,
+            _ => PrimitiveTopology::TriangleList,
+        };
+        let compilation_options = wgpu::PipelineCompilationOptions {
+            constants: if pass == Bake {
+                &[]
+            } else {
+                &[("SOFT_SHADOWS", self.soft_shadows.into())]
+            },
+            ..Default::default()
+        };
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: fragment,
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: compilation_options.clone(),
+                buffers: if matches!(pass, Tree | TreeShadow | Bake) {
+                    &[Some(TREE_VERTEX)]
+                } else {
+                    &[]
+                },
+            },
+            fragment: fragment.map(|entry_point| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options,
+                targets,
+            }),
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(!blends),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState {
+                count: if is_shadow { 1 } else { SAMPLES },
+                ..Default::default()
+            },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
