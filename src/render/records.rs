@@ -220,8 +220,8 @@ pub(super) mod tests {
     use crate::render::recipe::{Pass, Recipe, Setting};
 
     pub fn size_in_wgsl(name: &str) -> usize {
-        let source = Recipe::new(Pass::List, None, Setting::default()).source();
-        let module = naga::front::wgsl::parse_str(&source.concat()).unwrap();
+        let source = Recipe::new(Pass::List, None, Setting::default()).source().concat();
+        let module = naga::front::wgsl::parse_str(&source).unwrap();
         let (_, found) = module.types.iter().find(|it| it.1.name.as_deref() == Some(name)).unwrap();
         found.inner.size(module.to_ctx()) as usize
     }

@@ -49,14 +49,24 @@ fn table(title: &str, params: &[Param]) -> String {
 }
 
 fn default(param: &Param) -> String {
-    match (&param.kind, &param.default) {
-        (_, Value::Unset) => String::new(),
-        (Kind::Color(3), color) => {
-            let bytes = color.numbers().map(|channel| {
-                format!("{:02x}", (srgb_from_linear(channel) * 255.0).round() as u8)
-            });
-            format!("`\"#{}\"`", bytes.collect::<String>())
+    match &param.default {
+        Value::Unset => String::new(),
+        value => format!("`{}`", written(&param.kind, value)),
+    }
+}
+
+/// As one would write it in a scene.
+fn written(kind: &Kind, value: &Value) -> String {
+    match (kind, value.items()) {
+        (Kind::Color(3), _) => {
+            let byte =
+                |channel| format!("{:02x}", (srgb_from_linear(channel) * 255.0).round() as u8);
+            format!("\"#{}\"", value.numbers().map(byte).collect::<String>())
         }
-        (_, value) => format!("`{value}`"),
+        (Kind::List(item), [only]) => written(item, only),
+        (Kind::List(item), items) => {
+            format!("[{}]", items.iter().map(|it| written(item, it)).collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
     }
 }
