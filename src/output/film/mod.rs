@@ -97,15 +97,19 @@ impl Film {
         };
         let mut darkroom = Darkroom::new(runtime.renderer.gpu(), self, view.size(), has_alpha);
 
+        let sub_frames_before =
+            |number: u64| (number - numbers.start).saturating_mul(self.lens.sample_count().into());
+        let total = sub_frames_before(numbers.end);
+
         let mut draw = |sender: mpsc::SyncSender<Shot>| -> Result<()> {
             let mut drawing: Option<Shot> = None;
             for number in numbers.clone() {
                 if !self.is_wanted(&kind, number, runtime, view)? {
                     continue;
                 }
-                for sub_frame in self.lens.sub_frames(time_of(number), fps) {
+                let sub_frames = self.lens.sub_frames(time_of(number), fps);
+                for (done, sub_frame) in (sub_frames_before(number)..).zip(sub_frames) {
                     darkroom.expose(sub_frame.draw(runtime, &take, view)?);
-                    let [done, total] = [number, numbers.end].map(|it| it - numbers.start);
                     watcher(Progress::new(runtime, done, total))?;
                 }
                 if let Some(shot) = drawing.replace((number, darkroom.develop()?)) {
@@ -123,6 +127,7 @@ impl Film {
             let drawn = draw(sender);
             drawn.and(encoder.join().expect("an encoder does not panic"))
         })?;
+        watcher(Progress::new(runtime, total, total))?;
         draft.map_or(Ok(()), |draft| draft.keep().map(drop))
     }
 
@@ -152,6 +157,9 @@ impl Film {
             }
             Kind::Still | Kind::ContactSheet(_) | Kind::Video(_) if self.resume => {
                 "only numbered frames can be resumed, such as frames/%04d.png"
+            }
+            Kind::Video(Codec::Gif) if self.fps() > 100.0 => {
+                "a GIF has at most 100 frames a second"
             }
             _ => return Ok(kind),
         };

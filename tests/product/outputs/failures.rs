@@ -107,6 +107,7 @@ fn options_that_do_not_go_together_are_a_wrong_call() {
         ("render . -o a.mp4 --resume", "numbered frames"),
         ("render . -o a.mp4 --duration 0", "no frames"),
         ("render . -o a.gif --contact-sheet", "contact sheet"),
+        ("render . -o a.gif --fps 120", "at most 100"),
         ("export . -o a.fbx", ".obj, .glb, .hlsl, .glsl"),
         ("export . -o a.obj --vat", "for a .glb"),
     ] {

@@ -38,8 +38,8 @@ pub(super) fn header(subject: &Subject, ports: &[Port], pictures: &[(String, boo
         )
     };
     for (name, is_sampler) in pictures.iter().filter(|(_, is_sampler)| is_unity || !is_sampler) {
-        let upright = if is_unity { "" } else { "with flipY off" };
-        lines.push(row("in", name, if *is_sampler { "sampler" } else { "picture" }, upright));
+        let ty = if *is_sampler { "sampler" } else { "picture" };
+        lines.push(row("in", name, ty, &picture_doc(subject, name)));
     }
     lines.extend(["position", "normal"].map(|name| row("in", name, "vec3f", space)));
     let inputs = ports.iter().filter(|port| port.tuned.is_none());
@@ -66,6 +66,17 @@ pub(super) fn header(subject: &Subject, ports: &[Port], pictures: &[(String, boo
         lines.extend(subject.curves.iter().map(|(param, _)| row("out", &param.name, "f32", "")));
     }
     lines.iter().map(|line| comment(line)).collect()
+}
+
+/// Nothing, for a sampler.
+fn picture_doc(subject: &Subject, name: &str) -> String {
+    let params = &subject.shader.params;
+    let found = subject.shader.pictures().iter().find(|it| params[it.key].name == name);
+    let Some(picture) = found else { return String::new() };
+    let file = subject.values[picture.key].text().unwrap_or("plain white");
+    let space = if picture.is_color { "sRGB" } else { "data, not sRGB" };
+    let upright = if subject.language == Language::Glsl { ", with flipY off" } else { "" };
+    format!("as tuned, {file}; read as {space}{upright}")
 }
 
 fn type_name(wgsl: &str, is_unity: bool) -> &'static str {

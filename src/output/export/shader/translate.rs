@@ -13,7 +13,8 @@ use crate::diagnostic::Result;
 /// Put before names by the linker and the harness. The longest is first.
 const PREFIXES: [&str; 3] = ["effect_world_", "effect_", "user_"];
 /// How the names of naga's own helpers start.
-const HELPERS: [&str; 4] = ["naga_", "Naga", "Constructarray", "ZeroValuearray"];
+const HELPERS: [&str; 5] =
+    ["naga_", "NagaDimensions", "NagaMip", "Constructarray", "ZeroValuearray"];
 
 pub struct Code {
     pub text: String,
