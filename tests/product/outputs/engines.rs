@@ -8,7 +8,7 @@ use super::{
     baked::validate,
     card,
     compute::{self, Row},
-    run,
+    run, tool,
 };
 use crate::support::Folder;
 
@@ -43,10 +43,65 @@ fn at_rest(point: &Point) -> Vec3 {
     vec3(2.0 * point.uv.x, 0.0, 2.8 * (point.uv.y - 0.5))
 }
 
+fn vectors(effect: &str) -> Vec<Json> {
+    let mut all: Vec<Json> =
+        serde_json::from_str(include_str!("../../shader/maths-vectors.json")).unwrap();
+    all.retain(|vector| vector["effect"] == effect);
+    assert!(all.len() >= 4);
+    all
+}
+
+#[test]
+fn the_bends_match_results_in_double_precision() {
+    for (effect, params, arguments) in [
+        ("globe", "eye radius start", "d[3].x"),
+        ("horizon_drop", "eye radius falloff_start falloff_end", "d[3].x, d[3].y"),
+    ] {
+        let folder = Folder::with(&[(
+            "scene.toml",
+            &format!("[forest.a]\n[world]\nshader = 'builtin:{effect}'"),
+        )]);
+        let vectors = vectors(effect);
+        for (extension, ending, mirror) in LANGUAGES {
+            let name = format!("bend.{extension}");
+            run(&folder, &format!("export . -o {name} --object world"), 0);
+            let input = |vector: &Json| {
+                let mut values: Vec<_> =
+                    params.split(' ').flat_map(|name| numbers(&vector[name])).collect();
+                values[0] *= mirror.x;
+                row(Vec3::from_slice(&numbers(&vector["position"])) * mirror, Vec3::Y, &values)
+            };
+            let body = format!(
+                "BendAll_{ending}(d[0].xyz, d[1].xyz, d[2].xyz, d[2].w, {arguments}, moved, facing);"
+            );
+            let rows: Vec<_> = vectors.iter().map(input).collect();
+            for (found, vector) in
+                compute::run(&folder, &name, &body, &rows, None).iter().zip(&vectors)
+            {
+                assert_near(found[0], Vec3::from_slice(&numbers(&vector["result"])) * mirror, 2e-3);
+                if effect == "globe" && found[0].y < 0.0 {
+                    let centre = vec3(found[2].x, -found[2].w, found[2].z);
+                    assert_near(found[1], (found[0].truncate() - centre).normalize(), 0.02);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_forests_wind_compiles() {
+    let folder = Folder::with(&[("scene.toml", "[forest.a]\nshader = 'builtin:wind'\ncount = 1")]);
+    run(&folder, "export . -o wind.glsl", 0);
+    folder.write(
+        "a.vert",
+        format!("#version 300 es\n{}\nvoid main() {{}}", folder.read("wind.glsl")),
+    );
+    tool(&folder, "glslangValidator", &["a.vert"]);
+    assert!(folder.read("wind.glsl").contains("void Wind_vertex(highp sampler2D gusts"));
+}
+
 #[test]
 fn the_page_effects_match_results_in_double_precision() {
-    let vectors: Vec<Json> =
-        serde_json::from_str(include_str!("../../shader/maths-vectors.json")).unwrap();
     for (effect, params, arguments) in [
         ("paper", "progress tilt lead", "d[2].x, d[2].y, d[2].z"),
         ("spine_roll", "progress radius", "d[2].x, d[2].y"),
@@ -58,12 +113,11 @@ fn the_page_effects_match_results_in_double_precision() {
     ] {
         let folder =
             Folder::with(&[("scene.toml", &format!("[sheet.a]\nshader = 'builtin:{effect}'"))]);
-        let vectors: Vec<_> = vectors.iter().filter(|vector| vector["effect"] == effect).collect();
-        assert!(vectors.len() >= 10);
+        let vectors = vectors(effect);
         for (extension, ending, mirror) in LANGUAGES {
             let name = format!("curl.{extension}");
             run(&folder, &format!("export . -o {name}"), 0);
-            let input = |vector: &&Json| {
+            let input = |vector: &Json| {
                 let [x, z] = ["x", "z"].map(|name| numbers(&vector[name])[0]);
                 let values: Vec<_> =
                     params.split(' ').flat_map(|name| numbers(&vector[name])).collect();

@@ -1,5 +1,6 @@
 //! Wraps a shader's WGSL in the functions that an engine calls.
 
+use glam::Vec3;
 use naga::{AddressSpace, Handle, Module, Scalar, Type, TypeInner};
 
 use super::{
@@ -57,7 +58,10 @@ fn contract() -> String {
 fn without_record(snippet: &str) -> Result<(String, Option<&str>)> {
     let (before, call) =
         snippet.rsplit_once("return ").ok_or_else(|| untranslatable("it is empty"))?;
-    let before = before.replace("fn effect_deform(", "fn effect_call(").replace(", at: u32)", ")");
+    let before = before
+        .replace("fn effect_deform(", "fn effect_call(")
+        .replace("fn effect_bend(", "fn effect_call(")
+        .replace(", at: u32)", ")");
     let params =
         call.split_once(", ").and_then(|(call, made)| Some((call, made.split_once('(')?.0)));
     Ok(match params {
@@ -92,7 +96,12 @@ fn conventions(subject: &Subject) -> String {
     };
     let (size, argument, steps) = match subject.form {
         Form::Sheet(size) => (size, "effect_on_sheet(point)", "effect_sheet_steps(point)"),
-        Form::Mesh(size) => (
+        Form::World => (
+            Vec3::ZERO,
+            "point",
+            "effect_surface_steps(normal, max(distance(point, frame.eye), 1.0))",
+        ),
+        Form::Mesh(size) | Form::Tree(size) => (
             size,
             "effect_on_mesh(point, normal)",
             "effect_surface_steps(normal, length(effect_size))",

@@ -11,6 +11,14 @@ pub(super) fn header(subject: &Subject, ports: &[Port], pictures: &[(String, boo
         Form::Sheet(_) | Form::Mesh(_) => {
             ("in object space", "Use it on the .rest.glb beside this file.")
         }
+        Form::Tree(_) => (
+            "in object space",
+            "Use it on a tree that stands at its origin. A vertex's red is its sway, and green its flutter.",
+        ),
+        Form::World => (
+            "in world space",
+            "Use it in every material, after any other movement. Transform to world space and back.",
+        ),
     };
     let mut lines = vec![
         format!("{}, as tuned for {} in Leafwright.", subject.shader.name, subject.address),

@@ -50,6 +50,9 @@ struct Subject<'a> {
 enum Form {
     Sheet(Vec3),
     Mesh(Vec3),
+    /// A forest's, for which there is no mesh at rest.
+    Tree(Vec3),
+    World,
 }
 
 impl Subject<'_> {
@@ -71,7 +74,11 @@ pub fn files(
     let moment = runtime.playback.moment(stage.time);
     let value = |(key, _)| moment.param(&moment.values(), object.slot(instance, key)).into_owned();
     let values = object.params().map(value).collect();
-    let (form, tracks) = rest::mesh(runtime, stage, object, instance)?;
+    let (form, tracks) = match &object.body {
+        Body::World => (Form::World, Vec::new()),
+        Body::Forest(woods) => (Form::Tree(woods.species[0].bounds.size()), Vec::new()),
+        _ => rest::mesh(runtime, stage, object, instance)?,
+    };
     let subject = Subject {
         language,
         name: identifier(&export.path),

@@ -55,9 +55,11 @@ static GIVEN: [Given; 9] = [
 
 pub(super) fn given(module: &Module, info: &ModuleInfo, form: Form) -> Vec<&'static Given> {
     let mut read = members_read(module, info);
-    // The harness knows these of a sheet.
-    if matches!(form, Form::Sheet(_)) {
-        read.retain(|member| !["uv", "color"].contains(member));
+    match form {
+        // The harness knows these of a sheet, and sizes a bend's steps by the distance to the eye.
+        Form::Sheet(_) => read.retain(|member| !["uv", "color"].contains(member)),
+        Form::World => read.push("eye"),
+        Form::Mesh(_) | Form::Tree(_) => {}
     }
     GIVEN.iter().filter(|given| given.members.iter().any(|member| read.contains(member))).collect()
 }

@@ -48,7 +48,7 @@ pub(super) fn mesh(
     let cells = snapshot::grid(runtime.project(), object);
     stage.pieces.iter_mut().for_each(|piece| lay_flat(piece, &flat, cells));
 
-    let snapshot = Snapshot::take(runtime, stage, None)?;
+    let snapshot = Snapshot::take(runtime, Stage { land: None, ..stage }, None)?;
     let track = |patch| {
         let mut track = Track::new(&patch, 0.0);
         track.name.clone_from(&object.name);
