@@ -9,21 +9,24 @@ use super::{
     records,
 };
 use crate::{
+    book::Form,
     diagnostic::{Diagnostic, Result},
     frame::{Land, Piece, Shape, Stage, Wrap},
 };
 
-/// The points in one buffer: as many as any adapter can bind, and deform in one dispatch.
+/// The points in one buffer: as many as any adapter can bind.
 pub const POINTS_PER_BUFFER: usize = 4_000_000;
 const MAX_BUFFERS: usize = 16;
 
-/// One dispatch, and one draw in each pass.
+/// One draw in each pass.
 pub struct Batch<'a> {
     /// The first of its pieces, which are alike in all that a draw binds.
     pub piece: &'a Piece,
     pub prints: Prints,
     /// Whether alpha may be below 1.
     pub has_holes: bool,
+    /// Whether any of them is a leaf that the shader shapes.
+    pub has_flexible_leaves: bool,
     pub instances: Range<u32>,
     /// The buffer that its points go to.
     pub buffer: usize,
@@ -96,6 +99,7 @@ impl<'a> Batches<'a> {
         let (pieces, anchor) = (&stage.pieces, Vec3A::from(stage.anchor()));
         let (first, prints) = (&pieces[group[0].0], group[0].1);
         let points_each = first.vertex_count();
+        let has_flexible_leaves = group.iter().any(|(index, _)| matches!(pieces[*index].shape, Shape::Leaf(leaf) if leaf.form == Form::Flexible));
         let first_batch = self.batches.len();
         for (index, own_prints) in group {
             let piece = &pieces[*index];
@@ -111,6 +115,7 @@ impl<'a> Batches<'a> {
                             piece: first,
                             prints,
                             has_holes,
+                            has_flexible_leaves,
                             instances: at..at + 1,
                             buffer,
                         });

@@ -1,4 +1,5 @@
-//! The compute pass: uploads a stage's records, and runs the user's `deform` over every vertex.
+//! The compute pass: uploads a stage's records, runs the user's `deform` around every vertex, and
+//! assembles the results into points.
 
 use std::{
     cell::OnceCell,
@@ -24,6 +25,10 @@ use crate::{
     frame::{Piece, Shape, Stage},
 };
 
+/// A batch is cut into jobs of at most this many calls of `deform`, whose results share one buffer.
+const SAMPLES_PER_JOB: u32 = 1 << 20;
+const SAMPLE_BYTES: u32 = 16;
+
 pub struct Deformer {
     frame: GrowingBuffer,
     views: GrowingBuffer,
@@ -33,6 +38,7 @@ pub struct Deformer {
     words: GrowingBuffer,
     pieces: GrowingBuffer,
     instances: GrowingBuffer,
+    samples: GrowingBuffer,
     pub points: Vec<GrowingBuffer>,
     pub shadow_reach: wgpu::Buffer,
     samplers: [wgpu::Sampler; 2],
@@ -77,6 +83,7 @@ impl Deformer {
             words: storage(),
             pieces: storage(),
             instances: storage(),
+            samples: storage(),
             points: Vec::new(),
             shadow_reach: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_DST),
             samplers: [true, false].map(|repeats| super::pictures::sampler(gpu, repeats, 1)),
@@ -111,24 +118,31 @@ impl Deformer {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &bound.stage, &[0]);
-        for (number, batch) in batches.batches.iter().enumerate() {
-            let job = gpu.bind_group(
-                &layouts.job,
-                &[
-                    self.jobs.one::<Job>(),
-                    self.points[batch.buffer].0.as_entire_binding(),
-                    self.shadow_reach.as_entire_binding(),
-                    self.geometry(batch.piece).rest.as_entire_binding(),
-                ],
-            );
-            pass.set_pipeline(&pipelines.computing(
-                Pass::Deform,
-                &batch.piece.shader,
-                Setting::of(stage, false),
-            )?);
-            pass.set_bind_group(1, &job, &[(number * size_of::<Job>()) as u32]);
-            pass.set_bind_group(2, &bound.parameters[number], &[]);
-            pass.dispatch_workgroups(job_of(batch).points.div_ceil(64), 1, 1);
+        let mut offset = 0;
+        for (batch, parameters) in batches.batches.iter().zip(&bound.parameters) {
+            let buffers = [
+                self.jobs.one::<Job>(),
+                self.points[batch.buffer].0.as_entire_binding(),
+                self.shadow_reach.as_entire_binding(),
+                self.geometry(batch.piece).rest.as_entire_binding(),
+                self.samples.0.as_entire_binding(),
+            ];
+            let buffers = gpu.bind_group(&layouts.job, &buffers);
+            pass.set_bind_group(2, parameters, &[]);
+            for job in jobs_of(batch) {
+                pass.set_bind_group(1, &buffers, &[offset]);
+                offset += size_of::<Job>() as u32;
+                for (kind, threads) in
+                    [(Pass::Deform, job.count * job.samples_each), (Pass::Assemble, job.count)]
+                {
+                    pass.set_pipeline(&pipelines.computing(
+                        kind,
+                        &batch.piece.shader,
+                        Setting::of(stage, false),
+                    )?);
+                    pass.dispatch_workgroups(threads.div_ceil(64), 1, 1);
+                }
+            }
         }
         Ok(bound)
     }
@@ -164,7 +178,10 @@ impl Deformer {
             let bend_at = batches.effects_at.first().copied().unwrap_or_default();
             self.world.write(gpu, &[World::new(land, stage.light.to_sun, bend_at)]);
         }
-        self.jobs.write(gpu, &batches.batches.iter().map(job_of).collect::<Vec<_>>());
+        let jobs: Vec<Job> = batches.batches.iter().flat_map(jobs_of).collect();
+        let samples = jobs.iter().map(|job| job.count * job.samples_each).max();
+        self.samples.reserve(gpu, (samples.unwrap_or_default() * SAMPLE_BYTES).into());
+        self.jobs.write(gpu, &jobs);
         self.words.write(gpu, &batches.words);
         self.pieces.write(gpu, &batches.pieces);
         self.instances.write(gpu, &batches.instances);
@@ -185,15 +202,23 @@ impl Deformer {
     }
 }
 
-fn job_of(batch: &Batch) -> Job {
+fn jobs_of(batch: &Batch) -> impl Iterator<Item = Job> + use<> {
     let points_each = batch.piece.vertex_count() as u32;
-    Job {
+    let samples_each = if batch.has_flexible_leaves { 16 } else { 3 };
+    let (points, most) =
+        (points_each * batch.instances.len() as u32, SAMPLES_PER_JOB / samples_each);
+    let job = Job {
         cells: batch.piece.cells.into(),
         first_instance: batch.instances.start,
         points_each,
-        points: points_each * batch.instances.len() as u32,
+        samples_each,
         ..bytemuck::Zeroable::zeroed()
-    }
+    };
+    (0..points).step_by(most as usize).map(move |first| Job {
+        first,
+        count: most.min(points - first),
+        ..job
+    })
 }
 
 impl Geometry {

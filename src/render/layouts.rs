@@ -77,7 +77,7 @@ impl Layouts {
         let everywhere = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
         let records = [uniform, read, filter, filter, one_of, read, read, uniform, map];
         let stage = group(everywhere, &[&records[..], &[picture; MAX_PICTURES]].concat());
-        let job = group(ShaderStages::COMPUTE, &[one_of, write, write, read]);
+        let job = group(ShaderStages::COMPUTE, &[one_of, write, write, read, write]);
         let points = group(ShaderStages::VERTEX, &[read, read]);
         let parameters = group(everywhere, &[picture; MAX_PICTURES]);
         let prints =

@@ -43,11 +43,6 @@ fn turn_of(direction: vec3f) -> f32 {
     return saturate(0.5 + atan2(-direction.x, direction.y + 1e-12) / PI);
 }
 
-// The part of a resting point that lies beyond the hinge.
-fn beyond_hinge(piece: Piece, rest: vec3f) -> f32 {
-    return max(rest.x - piece.hinge, 0.0);
-}
-
 // `carried` is where the point is from the hinge's end, with x the way that the hinge points.
 fn carry(piece: Piece, hinge: Hinge, rest: vec3f, carried: vec3f) -> vec3f {
     let s = select(1.0, min(rest.x / piece.hinge, 1.0), piece.hinge > 0.0);
@@ -75,6 +70,42 @@ fn bind(piece: Piece, rest: vec3f, turn: f32, carried: vec3f) -> vec3f {
     hinge.press = piece.offsets.x;
     let pressed = carry(piece, hinge, rest, carried);
     return vec3f(pressed.x, max(pressed.y, min(free.y, far_stack)), pressed.z);
+}
+
+struct Carried {
+    turn: f32,
+    points: mat3x3f,
+}
+
+// The sheet as seen from its own root.
+fn from_root(first: u32) -> Carried {
+    let turn = turn_of(samples[first + 7u] - samples[first + 6u]);
+    return Carried(turn, mat3x3f(
+        turned(samples[first] - samples[first + 3u], -PI * turn),
+        turned(samples[first + 1u] - samples[first + 4u], -PI * turn),
+        turned(samples[first + 2u] - samples[first + 5u], -PI * turn),
+    ));
+}
+
+// `first` is where its samples start.
+fn bound_leaf(piece: Piece, rest: mat3x3f, first: u32) -> mat3x3f {
+    var carried = Carried(piece.progress, mat3x3f(
+        vec3f(beyond_hinge(piece, rest[0]), 0.0, 0.0),
+        vec3f(beyond_hinge(piece, rest[1]), 0.0, 0.0),
+        vec3f(beyond_hinge(piece, rest[2]), 0.0, 0.0),
+    ));
+    if piece.form == FLEXIBLE {
+        let flying = from_root(first);
+        let weight = landing(piece);
+        let landed = from_root(first + select(0u, LEAF_SAMPLES, weight > 0.0));
+        carried.turn = saturate(flying.turn + weight * (round(piece.progress) - landed.turn));
+        carried.points = flying.points + weight * (carried.points - landed.points);
+    }
+    return mat3x3f(
+        bind(piece, rest[0], carried.turn, carried.points[0]),
+        bind(piece, rest[1], carried.turn, carried.points[1]),
+        bind(piece, rest[2], carried.turn, carried.points[2]),
+    );
 }
 
 // The gutter sees little light. And a leaf in the air, with no paper under it to send light back

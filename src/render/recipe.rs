@@ -23,8 +23,9 @@ const FOREST: &str = include_str!("land/forest.wgsl");
 const FOLIAGE: &str = include_str!("land/foliage.wgsl");
 const INDOORS: &[&str] = &[SHADE, include_str!("light.wgsl")];
 const OUTDOORS: &[&str] = &[WORLD, SHADE, include_str!("land/light.wgsl")];
-const DEFORM: &[&str] =
-    &[WORLD, include_str!("outline.wgsl"), include_str!("leaf.wgsl"), include_str!("deform.wgsl")];
+const SITE: &[&str] = &[WORLD, include_str!("outline.wgsl"), include_str!("site.wgsl")];
+const DEFORM: &[&str] = &[include_str!("deform.wgsl")];
+const ASSEMBLE: &[&str] = &[include_str!("leaf.wgsl"), include_str!("assemble.wgsl")];
 const PAINT: &[&str] = &[include_str!("paint.wgsl"), include_str!("inspect.wgsl")];
 const SCATTER: &[&str] =
     &[WORLD, FOREST, include_str!("land/sight.wgsl"), include_str!("land/scatter.wgsl")];
@@ -43,6 +44,7 @@ const PLAIN: [&str; 3] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
     Deform,
+    Assemble,
     Shadow,
     ShadowParts,
     Solid,
@@ -103,16 +105,19 @@ impl<'a> Setting<'a> {
 impl Recipe {
     pub fn new(pass: Pass, shader: Option<&Shader>, setting: Setting) -> Self {
         use Pass::*;
-        let moves = matches!(pass, Deform | Survey | Plant | Tree | TreeShadow);
+        let moves = matches!(pass, Survey | Plant | Tree | TreeShadow);
         let is_painted = matches!(pass, Solid | SolidParts | Blend | BlendRest | Tree | Impostor);
         let cuts = matches!(pass, ShadowParts | Peel | TreeShadow | ImpostorShadow);
         let surface = shader.filter(|shader| is_painted || (cuts && shader.changes_alpha));
         Self {
             pass,
             snippets: [
-                shader.filter(|_| moves).map(|shader| shader.deform.clone()),
+                shader.filter(|_| moves || pass == Deform).map(|shader| shader.deform.clone()),
                 surface.and_then(|shader| shader.surface.clone()),
-                setting.bend.filter(|_| moves || pass == Sky).map(|bend| bend.deform.clone()),
+                setting
+                    .bend
+                    .filter(|_| moves || matches!(pass, Assemble | Sky))
+                    .map(|bend| bend.deform.clone()),
             ],
             soft_shadows: setting.soft_shadows && (is_painted || pass == CaughtShadow),
             outdoors: setting.outdoors,
@@ -129,9 +134,9 @@ impl Recipe {
                 &[Tree, Plant, Impostor, TreeShadow, Survey, ImpostorShadow, List, Bake]
             }
             _ if program.shader.changes_alpha => {
-                &[Deform, ShadowParts, SolidParts, Peel, Blend, BlendRest]
+                &[Deform, Assemble, ShadowParts, SolidParts, Peel, Blend, BlendRest]
             }
-            _ => &[Deform, Shadow, Solid],
+            _ => &[Deform, Assemble, Shadow, Solid],
         };
         let passes = passes.iter().copied().chain(outdoors.then_some(Sky));
         passes.map(move |pass| Self::new(pass, Some(&program.shader), setting))
@@ -141,7 +146,8 @@ impl Recipe {
         use Pass::*;
         let light = if self.outdoors { OUTDOORS } else { INDOORS };
         let parts = match self.pass {
-            Deform => [DEFORM, &[]],
+            Deform => [SITE, DEFORM],
+            Assemble => [SITE, ASSEMBLE],
             Survey | Plant | List => [SCATTER, &[]],
             Bake => [BAKE, &[]],
             Sky => [light, SKY],
@@ -156,7 +162,7 @@ impl Recipe {
     pub fn compile(&self, gpu: &Gpu, layouts: &Layouts) -> Pipeline {
         use Pass::*;
         let layout = match self.pass {
-            Deform => &layouts.deforming,
+            Deform | Assemble => &layouts.deforming,
             Survey | Plant | List => &layouts.scattering,
             Bake => &layouts.baking,
             Sky => &layouts.sky,
@@ -165,7 +171,8 @@ impl Recipe {
         };
         let module = gpu.module(&self.source());
         let (entry_point, constants): (_, &[_]) = match self.pass {
-            Deform => ("deform_points", &[("OUTDOORS", self.outdoors.into())]),
+            Deform => ("deform_samples", &[("OUTDOORS", self.outdoors.into())]),
+            Assemble => ("assemble_points", &[("OUTDOORS", self.outdoors.into())]),
             Survey => ("survey", &[]),
             Plant => ("plant", &[]),
             List => ("list", &[]),

@@ -191,8 +191,10 @@ pub struct Job {
     pub cells: [u32; 2],
     pub first_instance: u32,
     pub points_each: u32,
-    pub points: u32,
-    pub padding: [u32; 3],
+    pub first: u32,
+    pub count: u32,
+    pub samples_each: u32,
+    pub padding: u32,
     pub more_padding: [[u32; 8]; 7],
 }
 
