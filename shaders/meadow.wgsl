@@ -3,9 +3,9 @@
 import builtin::noise::value_noise;
 
 struct Params {
-    /// @color @default("#55732b")
+    /// @color @default("#4a6826")
     lush: vec3f,
-    /// @color @default("#87903f")
+    /// @color @default("#748036")
     dry: vec3f,
     /// @color @default("#5d4c33")
     earth: vec3f,
@@ -33,7 +33,7 @@ fn surface(s: Surface, p: Params) -> Surface {
     let place = near + frame.anchor.xz;
     let broad = blotches(place, 41.0, pixel);
     let medium = blotches(place, 4.3, pixel);
-    let fine = blotches(place, 0.5, pixel) + blotches(place, 0.07, pixel);
+    let fine = blotches(place, 0.4, pixel) + 1.4 * blotches(place, 0.03, pixel);
 
     let grass = mix(p.lush, p.dry, saturate(0.35 + 1.1 * broad + 0.5 * medium));
     let worn = smoothstep(0.3, 0.65, medium - 0.4 * broad + 0.3 * fine);

@@ -43,7 +43,7 @@ fn deform(v: Vertex, p: Params) -> vec3f {
 
     // Small plants give way more, and swing faster.
     let size = max(v.size.y, 1e-3);
-    let give = inverseSqrt(size * v.scale.y + 0.5);
+    let give = inverseSqrt(size * v.scale.y + 1.5);
     let swing = round(90.0 + 200.0 * give + 40.0 * v.random) / 100.0 * p.phase + 40.0 * v.random;
     let lean = downwind * (1.0 + 0.4 * sin(swing)) + across * 0.25 * sin(swing + 0.37 * p.phase);
     let trunk = lean * v.rotation * give * v.position.y;

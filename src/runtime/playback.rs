@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 
 use super::{
     Gesture, Input, Notice, View,
@@ -20,6 +20,7 @@ use crate::{
     frame::Frame,
     param::{Layer, Slot, Value},
     render::Renderer,
+    scene::{self, Keys, TableKind},
     script::{self, Cue},
 };
 
@@ -330,7 +331,10 @@ impl Playback {
 
     /// The next time from `time` on when the picture may change by itself, if ever.
     pub fn next_activity(&self, time: f64) -> Option<f64> {
-        let is_flowing = self.state.derived.values().flatten().any(Derived::is_growing)
+        let camera =
+            scene::Camera::read(&self.moment(time).values(), TableKind::Camera.section(), None);
+        let is_flowing = camera.velocity != DVec3::ZERO
+            || self.state.derived.values().flatten().any(Derived::is_growing)
             || self.project.objects.iter().any(|object| object.shader.reads_time());
         let insets = self.insets.iter().filter_map(|inset| inset.next_activity(time));
         is_flowing

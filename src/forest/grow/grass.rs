@@ -10,7 +10,7 @@ use crate::forest::{Dice, Mesh};
 
 const CARDS: u32 = 5;
 const CARD_SIZE: Vec2 = Vec2::new(0.62, 0.44);
-const GREEN: Vec3 = vec3(116.0, 148.0, 56.0);
+const GREEN: Vec3 = vec3(102.0, 136.0, 52.0);
 const STRAW: Vec3 = vec3(168.0, 168.0, 88.0);
 
 pub fn grow() -> Plant {
@@ -23,7 +23,7 @@ pub fn grow() -> Plant {
             let position =
                 foot + way.cross(Vec3::Y) * (uv.x - 0.5) * CARD_SIZE.x + up * (1.0 - uv.y);
             // It is lit as the ground is, so that it blends in.
-            leaf_vertex(position, Vec3::Y + 0.25 * way, uv, Vec3::splat(1.0 - 0.45 * uv.y))
+            leaf_vertex(position, Vec3::Y + 0.25 * way, uv, Vec3::splat(1.0 - 0.35 * uv.y))
         };
         mesh.add_sheet(2, CARD.map(vertex));
     }

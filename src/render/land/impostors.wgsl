@@ -36,7 +36,9 @@ fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
 
     out.uv = vec2f(vec2u(vertex & 1u, vertex >> 1u & 1u));
     out.position = tree.centre + seen * vec3f((out.uv - 0.5) * vec2f(2.0, -2.0) * outline, 0.0);
-    out.clip = view.clip_from_world * vec4f(out.position, 1.0);
+    // It is as deep as the tree's near side, or the ground would cut off what stands in front of the axis.
+    let nearer = select(min(0.6 * outline.x * length(seen[2]) / length(to_viewer), 0.5), 0.0, is_shadow);
+    out.clip = view.clip_from_world * vec4f(mix(out.position, world.eye, nearer), 1.0);
     out.right = normalize(seen[0]);
     out.up = normalize(seen[1]);
 

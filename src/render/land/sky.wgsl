@@ -37,26 +37,27 @@ fn sky_corner(@builtin(vertex_index) vertex: u32) -> SkyVaryings {
 fn billows(at: vec2f) -> f32 {
     let turn = mat2x2f(1.7, 1.3, -1.3, 1.7);
     let fine = turn * turn * at;
-    return 0.52 * smooth_noise(at) + 0.27 * smooth_noise(turn * at) + 0.14 * smooth_noise(fine) + 0.07 * smooth_noise(turn * fine);
+    return 0.52 * smooth_noise(at) + 0.27 * smooth_noise(turn * at) + 0.14 * smooth_noise(fine) + 0.07 * smooth_noise(turn * fine)
+        + 0.035 * (smooth_noise(4.7 * fine) - 0.5);
 }
 
 @fragment
 fn sky(in: SkyVaryings) -> @location(0) vec4f {
     let way = normalize(in.way);
     let horizon = in.horizon.x / max(in.horizon.y, 1e-6);
-    let height = saturate((way.y - horizon) / (1.0 - horizon));
+    let height = saturate(asin(clamp(way.y, -1.0, 1.0)) - asin(max(horizon, -1.0)));
     let haze = haze_color(way);
     let from_sun = 1.0 - dot(way, view.to_sun);
     var color = mix(world.zenith, haze, exp(-6.5 * height));
     color += view.sun * (0.35 * exp(-60.0 * from_sun) + 3.0 * (1.0 - smoothstep(1e-4, 3e-4, from_sun)));
 
     if world.clouds > 0.0 && height > 0.0 {
-        let at = 1.7 * way.xz / (height + 0.14) + vec2f(40.0, 17.0);
+        let at = 2.2 * way.xz / (height + 0.14) + vec2f(40.0, 17.0);
         let depth = billows(at) - 0.8 + 0.6 * world.clouds;
         // They are brighter on the side that thins toward the sun.
         let lit = saturate(0.75 + 3.0 * (smooth_noise(at) - smooth_noise(at + 0.12 * view.to_sun.xz)) - 1.3 * depth);
-        let cloud = mix(0.8 * world.horizon, world.horizon * 0.55 + 0.48 * view.sun, lit);
-        color = mix(color, cloud, smoothstep(0.0, 0.16, depth) * smoothstep(0.0, 0.13, height));
+        let cloud = mix((0.9 - 0.8 * depth) * world.horizon, 0.6 * world.horizon + 0.45 * view.sun, lit);
+        color = mix(color, cloud, smoothstep(0.0, 0.13, depth) * smoothstep(0.0, 0.13, height));
     }
     // Half a step of noise hides the bands of eight bits.
     return vec4f(color * (1.0 + 0.012 * (pixel_noise(in.clip.xy) - 0.5)), 1.0);

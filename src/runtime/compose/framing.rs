@@ -117,7 +117,7 @@ impl Framing {
             }
             let ground =
                 hills.map_or(0.0, |hills| hills.at(Default::default()) + 0.2 * hills.height.abs());
-            let eye = Vec3::Y * (ground + EYE_HEIGHT + 1.5 * canopy);
+            let eye = Vec3::Y * (ground + EYE_HEIGHT + 2.0 * canopy);
             [eye, eye + Vec3::new(0.0, -0.2, -1.0) * (10.0 + 5.0 * canopy)]
         });
         if points.is_empty() {

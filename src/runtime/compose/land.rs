@@ -183,10 +183,11 @@ impl Woods {
         let scale = forest.scale.max(Vec2::splat(1e-3));
         let radius =
             self.species.iter().map(|it| it.radius).sum::<f32>() / self.species.len() as f32;
-        let spacing = forest.spacing.unwrap_or(0.8 * radius * scale.element_sum()).max(0.01);
-        let height =
+        let tallest =
             self.species.iter().map(|it| it.bounds.size().y.max(it.radius)).fold(0.0, f32::max);
-        (spacing, height * scale.max_element())
+        let height = tallest * scale.max_element();
+        let crowding = if height > UNDERGROWTH { 0.8 } else { 0.5 };
+        (forest.spacing.unwrap_or(crowding * radius * scale.element_sum()).max(0.01), height)
     }
 }
 

@@ -165,7 +165,9 @@ impl Stepper<'_> {
         for (mut stage, space) in frame.stages.into_iter().zip([Space::World, Space::Screen]).rev()
         {
             let ray = stage.camera.ray(pointer);
-            keep_near(&mut stage, &ray);
+            if stage.bend().is_none() {
+                keep_near(&mut stage, &ray);
+            }
             let Some(hit) = self.renderer.pick(&stage, &ray)? else { continue };
             let piece = &stage.pieces[hit.piece];
             let Some(object) = self
