@@ -32,7 +32,7 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
     var site = site_of(id.x);
     let piece = pieces[site.instance.piece];
     let first = id.x * job.samples_each;
-    var moved = mat3x3f(samples[first], samples[first + 1u], samples[first + 2u]);
+    var moved = mat3x3f(deformed(first), deformed(first + 1u), deformed(first + 2u));
     var shade = 1.0;
     if piece.form > MESH {
         moved = bound_leaf(piece, site.rest, first);

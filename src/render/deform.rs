@@ -26,8 +26,8 @@ use crate::{
 };
 
 /// A batch is cut into jobs of at most this many calls of `deform`, whose results share one buffer.
-const SAMPLES_PER_JOB: u32 = 1 << 20;
-const SAMPLE_BYTES: u32 = 16;
+const SAMPLES_PER_JOB: u32 = 1 << 19;
+const SAMPLE_BYTES: u32 = 32;
 
 pub struct Deformer {
     frame: GrowingBuffer,
@@ -132,9 +132,9 @@ impl Deformer {
             for job in jobs_of(batch) {
                 pass.set_bind_group(1, &buffers, &[offset]);
                 offset += size_of::<Job>() as u32;
-                for (kind, threads) in
-                    [(Pass::Deform, job.count * job.samples_each), (Pass::Assemble, job.count)]
-                {
+                for kind in [Pass::LayOut, Pass::Deform, Pass::Assemble] {
+                    let threads =
+                        job.count * if kind == Pass::Deform { job.samples_each } else { 1 };
                     pass.set_pipeline(&pipelines.computing(
                         kind,
                         &batch.piece.shader,

@@ -79,11 +79,11 @@ struct Carried {
 
 // The sheet as seen from its own root.
 fn from_root(first: u32) -> Carried {
-    let turn = turn_of(samples[first + 7u] - samples[first + 6u]);
+    let turn = turn_of(deformed(first + 7u) - deformed(first + 6u));
     return Carried(turn, mat3x3f(
-        turned(samples[first] - samples[first + 3u], -PI * turn),
-        turned(samples[first + 1u] - samples[first + 4u], -PI * turn),
-        turned(samples[first + 2u] - samples[first + 5u], -PI * turn),
+        turned(deformed(first) - deformed(first + 3u), -PI * turn),
+        turned(deformed(first + 1u) - deformed(first + 4u), -PI * turn),
+        turned(deformed(first + 2u) - deformed(first + 5u), -PI * turn),
     ));
 }
 

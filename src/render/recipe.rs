@@ -23,8 +23,10 @@ const FOREST: &str = include_str!("land/forest.wgsl");
 const FOLIAGE: &str = include_str!("land/foliage.wgsl");
 const INDOORS: &[&str] = &[SHADE, include_str!("light.wgsl")];
 const OUTDOORS: &[&str] = &[WORLD, SHADE, include_str!("land/light.wgsl")];
-const SITE: &[&str] = &[WORLD, include_str!("outline.wgsl"), include_str!("site.wgsl")];
-const DEFORM: &[&str] = &[include_str!("deform.wgsl")];
+const JOB: &str = include_str!("job.wgsl");
+const SITE: &[&str] = &[JOB, WORLD, include_str!("outline.wgsl"), include_str!("site.wgsl")];
+const LAY_OUT: &[&str] = &[include_str!("lay_out.wgsl")];
+const DEFORM: &[&str] = &[JOB, include_str!("deform.wgsl")];
 const ASSEMBLE: &[&str] = &[include_str!("leaf.wgsl"), include_str!("assemble.wgsl")];
 const PAINT: &[&str] = &[include_str!("paint.wgsl"), include_str!("inspect.wgsl")];
 const SCATTER: &[&str] =
@@ -43,6 +45,7 @@ const PLAIN: [&str; 3] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
+    LayOut,
     Deform,
     Assemble,
     Shadow,
@@ -134,9 +137,9 @@ impl Recipe {
                 &[Tree, Plant, Impostor, TreeShadow, Survey, ImpostorShadow, List, Bake]
             }
             _ if program.shader.changes_alpha => {
-                &[Deform, Assemble, ShadowParts, SolidParts, Peel, Blend, BlendRest]
+                &[LayOut, Deform, Assemble, ShadowParts, SolidParts, Peel, Blend, BlendRest]
             }
-            _ => &[Deform, Assemble, Shadow, Solid],
+            _ => &[LayOut, Deform, Assemble, Shadow, Solid],
         };
         let passes = passes.iter().copied().chain(outdoors.then_some(Sky));
         passes.map(move |pass| Self::new(pass, Some(&program.shader), setting))
@@ -146,7 +149,8 @@ impl Recipe {
         use Pass::*;
         let light = if self.outdoors { OUTDOORS } else { INDOORS };
         let parts = match self.pass {
-            Deform => [SITE, DEFORM],
+            LayOut => [SITE, LAY_OUT],
+            Deform => [DEFORM, &[]],
             Assemble => [SITE, ASSEMBLE],
             Survey | Plant | List => [SCATTER, &[]],
             Bake => [BAKE, &[]],
@@ -162,7 +166,7 @@ impl Recipe {
     pub fn compile(&self, gpu: &Gpu, layouts: &Layouts) -> Pipeline {
         use Pass::*;
         let layout = match self.pass {
-            Deform | Assemble => &layouts.deforming,
+            LayOut | Deform | Assemble => &layouts.deforming,
             Survey | Plant | List => &layouts.scattering,
             Bake => &layouts.baking,
             Sky => &layouts.sky,
@@ -171,7 +175,8 @@ impl Recipe {
         };
         let module = gpu.module(&self.source());
         let (entry_point, constants): (_, &[_]) = match self.pass {
-            Deform => ("deform_samples", &[("OUTDOORS", self.outdoors.into())]),
+            LayOut => ("lay_out_samples", &[("OUTDOORS", self.outdoors.into())]),
+            Deform => ("deform_samples", &[]),
             Assemble => ("assemble_points", &[("OUTDOORS", self.outdoors.into())]),
             Survey => ("survey", &[]),
             Plant => ("plant", &[]),

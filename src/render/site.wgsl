@@ -1,29 +1,6 @@
-// What `deform.wgsl` and `assemble.wgsl` share: the point that a thread is for, as it lies at rest.
+// What `lay_out.wgsl` and `assemble.wgsl` share: the point that a thread is for, as it lies at rest.
 
 override OUTDOORS: bool;
-
-struct Job {
-    cells: vec2u,
-    first_instance: u32,
-    points_each: u32,
-    // The points of the batch that this job is for.
-    first: u32,
-    count: u32,
-    samples_each: u32,
-}
-
-struct RestVertex {
-    position: vec3f,
-    u: f32,
-    normal: vec3f,
-    v: f32,
-    color: vec4f,
-}
-
-@group(1) @binding(0) var<uniform> job: Job;
-@group(1) @binding(3) var<storage, read> mesh: array<RestVertex>;
-// What `deform` returned, `samples_each` for each point of the job.
-@group(1) @binding(4) var<storage, read_write> samples: array<vec3f>;
 
 // Normals come from differences over this much of the object's size.
 const STEP = 0.001;
@@ -64,9 +41,13 @@ struct Site {
     ways: vec2f,
 }
 
+fn instance_of(point: u32) -> u32 {
+    return job.first_instance + (job.first + point) / job.points_each;
+}
+
 fn site_of(point: u32) -> Site {
     var site: Site;
-    site.instance = instances[job.first_instance + (job.first + point) / job.points_each];
+    site.instance = instances[instance_of(point)];
     site.number = (job.first + point) % job.points_each;
     let piece = pieces[site.instance.piece];
     let columns = job.cells.x + 1u;
@@ -89,6 +70,10 @@ fn site_of(point: u32) -> Site {
         site.instance.world_from_object[2] = vec4f(0.0, 0.0, 1.0, 0.0);
     }
     return site;
+}
+
+fn deformed(sample: u32) -> vec3f {
+    return samples[sample].position;
 }
 
 // The part of a resting point that lies beyond a leaf's hinge.
