@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 
 use super::{child, ms, run, saves::launch, timed, view};
 
-fn book_of(pages: usize, folder: &Path) -> PathBuf {
+pub fn book_of(pages: usize, folder: &Path) -> PathBuf {
     let path = folder.join(format!("{pages}.pdf"));
     fs::write(&path, pdf::book(pages)).expect("it is written");
     path

@@ -2,6 +2,7 @@
 //! `cargo bench --bench live -- NAME...` prints a line of JSON for each; with no name, for all.
 
 mod books;
+mod panels;
 mod saves;
 
 use std::{
@@ -17,7 +18,7 @@ use serde_json::Value;
 
 type Benchmark = (&'static str, fn() -> Value);
 
-const BENCHMARKS: [Benchmark; 8] = [
+const BENCHMARKS: [Benchmark; 9] = [
     ("start", saves::start),
     ("reload", saves::reload),
     ("reload-demo", saves::reload_demo),
@@ -26,6 +27,7 @@ const BENCHMARKS: [Benchmark; 8] = [
     ("drag", books::drag),
     ("open", books::open),
     ("riffle", books::riffle),
+    ("panels", panels::panels),
 ];
 
 fn main() {

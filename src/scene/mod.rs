@@ -204,8 +204,8 @@ impl Scene {
     /// Whether a tweak is to be added. It may instead take a value out, or have lost its table.
     fn admits(&mut self, tweak: &Entry) -> bool {
         if tweak.value == Value::Unset {
-            let same = self.entries.iter_mut().filter(|entry| entry.address == tweak.address);
-            same.for_each(|entry| entry.value = Value::Unset);
+            self.entries.retain(|entry| entry.address != tweak.address);
+            self.latest = self.entries.iter().map(|entry| entry.address.clone()).zip(0..).collect();
             return false;
         }
         self.tables.iter().any(|table| tweak.address.starts_with(&format!("{}.", table.name)))
@@ -292,7 +292,7 @@ impl Scene {
     }
 }
 
-fn check_extent(key: &str, value: &Value) -> Result<()> {
+pub fn check_extent(key: &str, value: &Value) -> Result<()> {
     let expected = match key {
         "size" if value.numbers().any(|side| side <= 0.0) => "sizes above 0".into(),
         "grid"

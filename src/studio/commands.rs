@@ -48,10 +48,10 @@ pub static COMMANDS: [Description; 22] = {
     }
     use Command::*;
     [
-        one(Open, "Open…", &["Ctrl+O"], "A file, a recent one or an example"),
+        one(Open, "Open…", &["Ctrl+O"], "Open a file or an example"),
         one(Save, "Save", &["Ctrl+S"], "Write the tweaks into the scene file"),
         one(Undo, "Undo", &["Ctrl+Z"], "Take back the last tweak"),
-        one(Redo, "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], "Make it again"),
+        one(Redo, "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], "Redo it"),
         one(Revert, "Discard tweaks", &[], "Go back to what the files say"),
         one(Screenshot, "Screenshot", &["F12"], "Save the picture beside the scene"),
         one(Render, "Render or export…", &["Ctrl+E"], "Write a picture, a video, a model or a shader"),

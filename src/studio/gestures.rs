@@ -21,13 +21,17 @@ impl Player {
         self.recording = Some(self.runtime.playback.start_gesture());
     }
 
-    /// Loops the gesture, and saves it under a new name beside the scene.
     pub fn finish_recording(&mut self) -> Result<()> {
         let Some(recording) = self.recording.take() else { return Ok(()) };
-        let gesture = self.runtime.playback.finish_gesture(recording);
-        let (path, text) = (free_name(&self.folder(), "gesture", ".json"), gesture.to_json());
-        self.loop_gesture(gesture);
-        output::write(&path, |file| file.write_all(text.as_bytes()))?;
+        self.loop_gesture(self.runtime.playback.finish_gesture(recording));
+        self.save_gesture()
+    }
+
+    /// The last one, under a new name beside the scene.
+    pub(super) fn save_gesture(&mut self) -> Result<()> {
+        let Some(gesture) = &self.gesture else { return Ok(()) };
+        let path = free_name(&self.folder(), "gesture", ".json");
+        output::write(&path, |file| file.write_all(gesture.to_json().as_bytes()))?;
         self.messages.print(format!("saved {}", path.display()));
         Ok(())
     }

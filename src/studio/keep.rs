@@ -80,9 +80,9 @@ impl Player {
         saved.iter().for_each(|address| self.tweaks.saved(address));
         self.messages.print(format!("saved {}", path.display()));
         remarks.into_iter().for_each(|remark| self.messages.warn(remark));
-        self.tweaks.request.input = path;
+        let has_moved = std::mem::replace(&mut self.tweaks.request.input, path.clone()) != path;
         self.runtime.load(self.tweaks.full_request());
-        Ok(())
+        if has_moved { self.save_gesture() } else { Ok(()) }
     }
 
     /// Returns its scene file, and what to write there to keep the present picture.

@@ -10,6 +10,7 @@ mod job;
 mod keep;
 mod memory;
 mod messages;
+mod onion;
 mod orbit;
 mod panels;
 mod player;
@@ -170,7 +171,7 @@ impl Studio {
     /// Brings the picture up to date. Returns whether the panels have something new to show.
     pub fn advance(&mut self) -> bool {
         let stage = &mut self.panels.stage;
-        let has_drawn = self.player.advance(stage.size(), stage.pixels_per_point);
+        let has_drawn = self.player.advance(stage.size(), stage.scale);
         self.panels.follow(&mut self.player) || has_drawn || self.player.messages.is_stale
     }
 

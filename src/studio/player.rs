@@ -45,8 +45,8 @@ pub struct Player {
     pub gesture: Option<Gesture>,
     /// How long the last picture took to step, compose and submit.
     pub frame_time: Duration,
-    /// Whether the user has pressed on the picture, since the selection last looked.
-    pub was_pressed: bool,
+    /// The step in which a press of the user's acts, until the selection has followed it.
+    pub press_step: Option<u64>,
     pub(super) recording: Option<(Gesture, u64)>,
     pub(super) wake: Wake,
     pub(super) remote: Remote,
@@ -76,7 +76,7 @@ impl Player {
             looping: None,
             gesture: None,
             frame_time: Duration::ZERO,
-            was_pressed: false,
+            press_step: None,
             recording: None,
             remote: Remote::default(),
             wake: options.watch.clone().unwrap_or_else(|| Arc::new(|| ())),
@@ -252,7 +252,9 @@ impl Player {
             if time > self.runtime.playback.state.time() {
                 self.step_to(time)?;
             }
-            self.was_pressed |= matches!(input, Input::Press(_));
+            if matches!(input, Input::Press(_)) {
+                self.press_step = Some(self.runtime.playback.state.steps);
+            }
             for (playback, _) in self.playbacks() {
                 if playback.view() != view {
                     playback.input(Input::View(view));
@@ -265,13 +267,14 @@ impl Player {
         self.remote.follower.iter().for_each(|it| it.arrange(&mut self.runtime.playback));
         let next =
             self.playbacks().filter_map(|(it, _)| it.next_activity(time)).min_by(f64::total_cmp);
+        let next = next.filter(|_| self.is_playing);
         let is_due = due.into_iter().chain(next).any(|due| due <= time + STEP);
         if is_due {
             let has_pinned =
                 self.pinned.as_mut().map_or(Ok(true), |pinned| pinned.draw(time, view))?;
             self.is_held = !(self.runtime.draw(time, view, Patience::Live)? && has_pinned);
         }
-        self.due = next.filter(|_| self.is_playing);
+        self.due = next;
         Ok(is_due && !self.is_held)
     }
 

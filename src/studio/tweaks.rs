@@ -135,7 +135,10 @@ impl Tweaks {
         self.now.retain(|address, tweak| {
             let slot = project.catalog.resolve(address).ok().filter(|_| !tweak.is_removal());
             !tweak.is_saved
-                && slot.is_none_or(|slot| is_same(&tweak.beneath, &in_files(project, slot)))
+                && slot.is_none_or(|slot| match tweak.beneath {
+                    Value::Unset => !project.written[0].contains_key(&slot),
+                    _ => is_same(&tweak.beneath, &in_files(project, slot)),
+                })
         });
     }
 

@@ -12,5 +12,6 @@ mod outputs;
 mod paper;
 mod reference;
 mod reloading;
+mod studio;
 mod time;
 mod window;

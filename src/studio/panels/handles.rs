@@ -90,7 +90,11 @@ impl Handles<'_> {
     fn project(&self, point: Vec3) -> Vec2 {
         let is_ahead = (self.camera.clip_from_world * point.extend(1.0)).w > 0.0;
         let corner = Vec2::new(self.picture.left(), self.picture.top());
-        if is_ahead { corner + self.camera.project(point) / self.view.scale } else { Vec2::NAN }
+        if is_ahead {
+            corner + self.camera.project(point) / self.ui.pixels_per_point()
+        } else {
+            Vec2::NAN
+        }
     }
 
     fn on_sheet(&self, values: &Values, point: Vec3) -> Vec2 {

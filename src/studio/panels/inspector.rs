@@ -206,6 +206,7 @@ impl Rows<'_> {
 
         let (label, rest) = place.split_left_right_at_x(place.left() + 14.0 + LABEL_WIDTH);
         let (widget, reset) = rest.split_left_right_at_x(rest.right() - height);
+        let is_hovered = ui.rect_contains_pointer(place);
         let mut part = |rect, salt| {
             let builder = egui::UiBuilder::new().id_salt((&address, salt)).max_rect(rect);
             ui.new_child(builder.layout(Layout::left_to_right(Align::Center)))
@@ -226,7 +227,8 @@ impl Rows<'_> {
             .values
             .own(slot)
             .is_some_and(|(own, origin)| origin == Origin::File && *own != param.default);
-        if is_tweaked || (is_written && param.default != Value::Unset && param.name != "shader") {
+        let has_default = is_written && param.default != Value::Unset && param.name != "shader";
+        if is_tweaked || (has_default && is_hovered) {
             let button =
                 icons::button(&mut part(reset, 2), Icon::Undo, &format!("Reset {address}"), false);
             if button
@@ -259,7 +261,12 @@ impl Rows<'_> {
             }
             _ => widgets::edit(ui, param, value),
         };
-        edited.and_then(|value| param.kind.accept(value).ok()).map(|value| Edit::Set(slot, value))
+        let value = param.kind.accept(edited?).ok()?;
+        // What a scene file would refuse must not be saved to one.
+        let whole = Value::vector(value.numbers().map(f64::round));
+        let fitting =
+            [value, whole].into_iter().find(|it| scene::check_extent(&param.name, it).is_ok());
+        fitting.map(|value| Edit::Set(slot, value))
     }
 
     /// Returns whether the scene's camera is to stand where the view camera does.

@@ -104,7 +104,10 @@ impl Panels {
     pub fn toggle_dialog(&mut self, command: Command, player: &Player, memory: &Memory) {
         self.dialog = self.dialog.is_none().then(|| match command {
             Command::Open => Dialog::Open(open::Chooser::new(player, memory)),
-            Command::Render => Dialog::Render(render::Form::new(player)),
+            Command::Render => Dialog::Render(render::Form::new(
+                player,
+                self.selection.section(player.runtime.project()),
+            )),
             _ => Dialog::Shortcuts,
         });
     }

@@ -33,7 +33,7 @@ impl Selection {
 
     pub fn follow_press(&mut self, player: &mut Player) {
         let playback = &player.runtime.playback;
-        if std::mem::take(&mut player.was_pressed)
+        if player.press_step.take_if(|step| playback.state.steps > *step).is_some()
             && let Some(object) =
                 playback.state.hand.pressed_on.and_then(|it| playback.project.object(it))
         {

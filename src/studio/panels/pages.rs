@@ -41,53 +41,56 @@ pub fn show(ui: &mut Ui, player: &mut Player, selection: &Selection, thumbnails:
     let height = (width - 8.0) * (volume.page_size.y / volume.page_size.x).min(2.0) + CAPTION + 4.0;
     let spread = volume.leaves.turned_at(open as usize - 1);
     ui.add_space(4.0);
-    ScrollArea::vertical().id_salt("pages").auto_shrink(false).show_rows(
-        ui,
-        height,
-        count.div_ceil(columns),
-        |ui, rows| {
-            for row in rows {
-                let (strip, _) =
-                    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-                for (column, page) in (row * columns..count.min((row + 1) * columns)).enumerate() {
-                    let cell = Rect::from_min_size(
-                        strip.min + vec2(column as f32 * width, 0.0),
-                        vec2(width, height),
+    let mut list = ScrollArea::vertical().id_salt("pages").auto_shrink(false);
+    // It follows the book, unless it was a click in it that turned the pages.
+    let before =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), open));
+    if before != open && !ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
+        let row = ((open as usize - 1) / columns).saturating_sub(1);
+        list = list.vertical_scroll_offset(row as f32 * (height + ui.spacing().item_spacing.y));
+    }
+    list.show_rows(ui, height, count.div_ceil(columns), |ui, rows| {
+        for row in rows {
+            let (strip, _) =
+                ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+            for (column, page) in (row * columns..count.min((row + 1) * columns)).enumerate() {
+                let cell = Rect::from_min_size(
+                    strip.min + vec2(column as f32 * width, 0.0),
+                    vec2(width, height),
+                );
+                let button = ui.interact(cell, ui.scope_id().with(page), Sense::click());
+                button.widget_info(|| {
+                    egui::WidgetInfo::labeled(
+                        egui::Role::Button,
+                        true,
+                        format!("Page {}", page + 1),
+                    )
+                });
+                let mut place = cell.shrink(4.0).with_max_y(cell.bottom() - CAPTION);
+                if let Source::Picture(picture) = &volume.pages[page] {
+                    place = thumbnails.show(
+                        ui,
+                        place,
+                        Subject::Page(picture.clone()),
+                        player.runtime.renderer.gpu(),
                     );
-                    let button = ui.interact(cell, ui.scope_id().with(page), Sense::click());
-                    button.widget_info(|| {
-                        egui::WidgetInfo::labeled(
-                            egui::Role::Button,
-                            true,
-                            format!("Page {}", page + 1),
-                        )
-                    });
-                    let mut place = cell.shrink(4.0).with_max_y(cell.bottom() - CAPTION);
-                    if let Source::Picture(picture) = &volume.pages[page] {
-                        place = thumbnails.show(
-                            ui,
-                            place,
-                            Subject::Page(picture.clone()),
-                            player.runtime.renderer.gpu(),
-                        );
-                    }
-                    let is_open = volume.leaves.turned_at(page) == spread;
-                    let color = if is_open { style::ACCENT } else { style::FAINT };
-                    if is_open || button.hovered() {
-                        ui.painter().rect_stroke(place, 2, (2.0, color), StrokeKind::Outside);
-                    }
-                    ui.painter().text(
-                        cell.center_bottom(),
-                        Align2::CENTER_BOTTOM,
-                        page + 1,
-                        style::small(),
-                        color,
-                    );
-                    chosen = chosen.or(button.clicked().then_some(page as u32 + 1));
                 }
+                let is_open = volume.leaves.turned_at(page) == spread;
+                let color = if is_open { style::ACCENT } else { style::FAINT };
+                if is_open || button.hovered() {
+                    ui.painter().rect_stroke(place, 2, (2.0, color), StrokeKind::Outside);
+                }
+                ui.painter().text(
+                    cell.center_bottom(),
+                    Align2::CENTER_BOTTOM,
+                    page + 1,
+                    style::small(),
+                    color,
+                );
+                chosen = chosen.or(button.clicked().then_some(page as u32 + 1));
             }
-        },
-    );
+        }
+    });
     if let Some(page) = chosen {
         player.input(Input::GoTo { book: book.name.clone(), page });
     }

@@ -16,10 +16,11 @@ enum Product {
     Moving,
     Shape,
     Animation,
+    Shader,
 }
 
 /// Each with the end of its file's name.
-const FORMATS: [(&str, &str, Product); 8] = [
+const FORMATS: [(&str, &str, Product); 10] = [
     ("Picture", ".png", Product::Still),
     ("Frames", "/%04d.png", Product::Moving),
     ("MP4", ".mp4", Product::Moving),
@@ -28,6 +29,8 @@ const FORMATS: [(&str, &str, Product); 8] = [
     ("GIF", ".gif", Product::Moving),
     ("OBJ", ".obj", Product::Shape),
     ("glTF", ".glb", Product::Animation),
+    ("HLSL", ".hlsl", Product::Shader),
+    ("GLSL", ".glsl", Product::Shader),
 ];
 
 pub struct Form {
@@ -37,10 +40,12 @@ pub struct Form {
     seconds: f64,
     fps: f64,
     has_gesture: bool,
+    /// The one whose shader is exported.
+    object: Option<String>,
 }
 
 impl Form {
-    pub fn new(player: &Player) -> Self {
+    pub fn new(player: &Player, section: usize) -> Self {
         let project = player.runtime.project();
         let length =
             player.gesture.as_ref().map_or(0.0, |it| it.length()).max(project.script.duration());
@@ -52,6 +57,7 @@ impl Form {
             size: size.into(),
             seconds: if length > 0.0 { (length * 100.0).ceil() / 100.0 } else { 2.0 },
             fps: 30.0,
+            object: project.object(section).map(|object| object.name.clone()),
             has_gesture: player.gesture.is_some(),
         }
     }
@@ -77,6 +83,13 @@ impl Form {
         let start =
             ui.add_enabled(!is_busy, start).on_disabled_hover_text("Another job is running");
         start.clicked().then(|| {
+            if product == Product::Shader {
+                return Order::Export(Export {
+                    path,
+                    object: self.object.clone(),
+                    ..Export::default()
+                });
+            }
             let is_moment = matches!(product, Product::Still | Product::Shape);
             // A moment is what the window shows, so it needs all that led to it.
             let gesture = match is_moment {
@@ -116,7 +129,8 @@ impl Form {
                         .range(0.02..=86_400.0)
                         .speed(0.05)
                         .suffix(" s"),
-                );
+                )
+                .accessible_name("seconds");
                 ui.add(DragValue::new(&mut self.fps).range(1.0..=240.0).suffix(" fps"));
             });
         }
@@ -124,6 +138,9 @@ impl Form {
             Product::Still | Product::Shape => {
                 row(ui, "Time", &mut |ui| _ = ui.weak("the playhead's"))
             }
+            Product::Shader => row(ui, "Shader of", &mut |ui| {
+                _ = ui.weak(self.object.as_deref().unwrap_or("the scene"))
+            }),
             _ if player.gesture.is_none() => {}
             _ => row(ui, "Gesture", &mut |ui| {
                 _ = ui.checkbox(&mut self.has_gesture, "play the one last looped")

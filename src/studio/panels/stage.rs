@@ -12,10 +12,7 @@ use super::style;
 use crate::{
     content::Image,
     scene::{self, Keys, TableKind},
-    studio::{
-        compare::{Onion, Split},
-        player::Player,
-    },
+    studio::{compare::Split, onion::Onion, player::Player},
 };
 
 const FRAME_MARGIN: f32 = 24.0;
@@ -24,7 +21,9 @@ pub struct Stage {
     pub shows_frame: bool,
     pub shows_handles: bool,
     pub shows_onion: bool,
-    pub pixels_per_point: f32,
+    /// Pixels for each dp. In the output's frame, what is on the screen keeps its share of it.
+    pub scale: f32,
+    pixels_per_point: f32,
     /// What the panels leave.
     pub room: Rect,
     /// Where a press is for a handle, and not for the scene.
@@ -45,6 +44,7 @@ impl Default for Stage {
             shows_frame: false,
             shows_handles: false,
             shows_onion: false,
+            scale: 1.0,
             pixels_per_point: 1.0,
             room: Rect::ZERO,
             claimed: Vec::new(),
@@ -117,6 +117,8 @@ impl Stage {
                 .max(UVec2::ONE)
         });
         self.lay_out(split, output);
+        self.scale =
+            output.map_or(self.pixels_per_point, |size| self.size().x as f32 / size.x as f32);
 
         let live = self.onion_texture(ui).unwrap_or(live);
         let (painter, [b, a]) = (ui.painter(), self.panes);
@@ -182,7 +184,7 @@ impl Stage {
         if let Some(at) =
             response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos()
         {
-            self.wipe = egui::remap_clamp(at.x, self.panes[0].x_range(), 0.02..=0.98);
+            self.wipe = egui::remap(at.x, self.panes[0].x_range(), 0.0..=1.0).clamp(0.02, 0.98);
         }
         ui.painter().vline(shown.right(), shown.y_range(), (1.5, style::BRIGHT));
         ui.painter().rect_filled(knob.shrink(2.0), 9, style::BRIGHT);

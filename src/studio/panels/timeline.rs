@@ -16,6 +16,8 @@ use crate::{
 };
 
 const LANES: usize = 3;
+/// Seconds that it shows at a time of a scene that never rests.
+const PAGE: f64 = 10.0;
 const RULER: f32 = 22.0;
 const LANE: f32 = 16.0;
 /// Of the steps and of the markers, those nearer than this share of the timeline show as one.
@@ -61,6 +63,9 @@ impl Timeline {
         }
         let (length, turn, lap) = (script.duration(), player.trace.times(), self.lap(player.time));
         let is_past_script = !script.repeats() && player.time > length && turn.start > length;
+        let playback = &player.runtime.playback;
+        let is_endless = script.has_update(&playback.state.script)
+            || playback.project.objects.iter().any(|object| object.shader.reads_time());
         self.span = match &player.looping {
             Some(range) if self.span.start <= range.start && range.end <= self.span.end => return,
             Some(range) => range.start..range.end.max(range.start + STEP),
@@ -68,6 +73,10 @@ impl Timeline {
                 && (self.span.start..=self.span.end).contains(&player.time) =>
             {
                 return;
+            }
+            None if is_endless && !script.repeats() && player.time >= length => {
+                let start = (player.time / PAGE).floor() * PAGE;
+                start..start + PAGE
             }
             None if is_past_script => {
                 (turn.start - 0.2).max(0.0)..(turn.end + 0.2).max(turn.start + 1.3)

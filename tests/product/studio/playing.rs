@@ -1,0 +1,79 @@
+//! The timeline, gestures and keys.
+
+use super::*;
+
+const PROGRESS: &str = "sheet.card.params.progress";
+
+#[test]
+fn the_timeline_scrubs_steps_and_loops() {
+    let folder = scripted(&format!(
+        "tween({PROGRESS:?}, 1, 1000, \"linear\");\nmarker(\"back\");\ntween({PROGRESS:?}, 0, 1000);"
+    ));
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.click("Play or pause");
+    desk.click("Restart");
+    desk.click("Step on");
+    desk.key(".");
+    desk.click("Step back");
+    assert!((desk.studio().player.time - 1.0 / 60.0).abs() < 1e-9);
+    assert!(!desk.studio().advance(), "a paused scene is not drawn again");
+
+    let track = desk.0.get_by_label("Playhead").rect();
+    desk.drag(track.left_center() + Vec2::X * 40.0, Vec2::X * (0.01 * track.width() - 40.0));
+    assert!((desk.number(PROGRESS) - 0.02).abs() < 1e-3);
+    desk.click("sheet.card");
+    desk.click("Curves");
+    assert!(desk.shows(&format!("Easing of {PROGRESS}")) && desk.shows("back"));
+
+    desk.type_into(Role::SpinButton, "Speed", "0.25");
+    desk.click("Loop");
+    desk.drag_by("Loop end", [-0.75 * track.width(), 0.0]);
+    let player = &desk.studio().player;
+    assert!((player.looping.clone().unwrap().end - 500.0).abs() < 3.0 && player.speed == 0.25);
+}
+
+#[test]
+fn a_marker_takes_the_playhead_to_its_time() {
+    let folder = scripted("wait(2);\nmarker(\"riffle\");\nbook(\"main\").go_to(8, 1);");
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.key("Space");
+    desk.click("riffle");
+    assert_eq!(desk.studio().player.time, 2.0);
+}
+
+#[test]
+fn a_recorded_gesture_loops_and_can_be_chosen_again() {
+    let folder = project();
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.click("Record");
+    desk.key("Right");
+    desk.until("a turn", |desk| desk.page() == 4);
+    desk.click("Record");
+    desk.key("Space");
+    desk.key("ctrl+0");
+    assert_eq!(desk.page(), 2);
+
+    let mut again = Desk::open(&folder, "scene.toml");
+    again.click("File");
+    again.0.get_by_label_contains("Loop a gesture").click();
+    again.0.run_steps(3);
+    again.click("gesture-1.json");
+    for page in [4, 2] {
+        again.until("the loop", |desk| desk.page() == page);
+    }
+}
+
+#[test]
+fn a_script_that_listens_to_keys_gets_them() {
+    let folder = scripted("fn on_key(key) { print(`heard ${key}`); }");
+    let mut desk = Desk::open(&folder, "scene.toml");
+    for key in ["ctrl+z", "Space", ".", "f"] {
+        desk.key(key);
+    }
+    desk.until("the keys", |desk| {
+        ["heard Space", "heard .", "heard f"].iter().all(|it| desk.shows(it))
+    });
+    assert!(desk.studio().player.is_playing && !desk.shows("heard z"));
+    desk.key("ctrl+p");
+    assert!(!desk.studio().player.is_playing);
+}
