@@ -1,6 +1,7 @@
 //! Turns a [`Moment`] into a [`Frame`].
 
 mod book;
+mod book_now;
 mod framing;
 mod land;
 mod mesh;
@@ -9,7 +10,7 @@ mod sheet;
 
 use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 
-pub use book::BookNow;
+pub use book_now::BookNow;
 pub use framing::Framing;
 pub use land::hills;
 pub use sheet::SheetsNow;
