@@ -128,6 +128,9 @@ fn was_edited(entries: &[Entry], address: &str, tweak: &Tweak, kind: &Kind) -> b
 
 /// A colour is written as `"#rrggbb"`, if that says the same.
 pub fn as_written(kind: &Kind, value: &Value) -> Value {
+    if let (Kind::List(item), Value::List(items)) = (kind, value) {
+        return Value::List(items.iter().map(|it| as_written(item, it)).collect());
+    }
     let is_exact = |hex: &Value| kind.accept(hex.clone()).is_ok_and(|back| is_same(&back, value));
     let hex = matches!(kind, Kind::Color(_)).then(|| hex(&srgb_bytes(value)));
     hex.filter(is_exact).unwrap_or_else(|| value.clone())

@@ -12,18 +12,22 @@ use crate::{
 impl Playback {
     /// The next time from `time` on when the picture may change by itself, if ever.
     pub fn next_activity(&self, time: f64) -> Option<f64> {
-        let camera =
-            scene::Camera::read(&self.moment(time).values(), TableKind::Camera.section(), None);
-        let is_flowing = camera.velocity != DVec3::ZERO
-            || self.state.derived.values().flatten().any(Derived::is_growing)
-            || self.project.objects.iter().any(|object| object.shader.reads_time());
         let insets = self.insets.iter().filter_map(|inset| inset.next_activity(time));
-        is_flowing
+        self.is_flowing(time)
             .then_some(time)
             .into_iter()
             .chain(self.next_event(time))
             .chain(insets)
             .min_by(f64::total_cmp)
+    }
+
+    /// Whether the picture goes on changing by itself, as in a wind.
+    pub fn is_flowing(&self, time: f64) -> bool {
+        let camera =
+            scene::Camera::read(&self.moment(time).values(), TableKind::Camera.section(), None);
+        camera.velocity != DVec3::ZERO
+            || self.state.derived.values().flatten().any(Derived::is_growing)
+            || self.project.objects.iter().any(|object| object.shader.reads_time())
     }
 
     /// The next time from `time` on when a step may change the state.

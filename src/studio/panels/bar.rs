@@ -5,13 +5,10 @@ use egui::{Align, Button, Layout, ProgressBar, RichText, Ui};
 use super::{
     Panels, Wish,
     icons::{self, Icon},
-    style,
+    style, views,
+    widgets::menu,
 };
-use crate::{
-    param::{Kind, Role, Slot, Value},
-    scene::TableKind,
-    studio::{Command, compare::Split, player::Player},
-};
+use crate::studio::{Command, compare::Split, player::Player};
 
 impl Panels {
     pub(super) fn bar(&mut self, ui: &mut Ui, player: &mut Player, wishes: &mut Vec<Wish>) {
@@ -54,7 +51,7 @@ impl Panels {
         let mut toggle = |ui: &mut Ui, command: Command, is_on| {
             icons::runs(ui.add(Button::selectable(is_on, command.describe().name)), command, wishes)
         };
-        view_menu(ui, player);
+        views::menu(ui, player);
         toggle(ui, Command::Camera, self.stage.shows_frame);
         toggle(ui, Command::Handles, self.stage.shows_handles);
         toggle(ui, Command::Onion, self.stage.shows_onion);
@@ -65,11 +62,6 @@ impl Panels {
             ui.selectable_value(&mut self.layout.split, Split::SideBySide, "Side by side");
         }
     }
-}
-
-fn menu(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
-    egui::containers::menu::MenuButton::from_button(Button::new(name).frame_when_inactive(false))
-        .ui(ui, content);
 }
 
 fn file_menu(ui: &mut Ui, player: &Player, wishes: &mut Vec<Wish>) {
@@ -90,41 +82,4 @@ fn file_menu(ui: &mut Ui, player: &Player, wishes: &mut Vec<Wish>) {
             }
         }
     });
-}
-
-/// The choices of `render.view`, and the switches beside it in that table.
-fn view_menu(ui: &mut Ui, player: &mut Player) {
-    let moment = player.runtime.playback.moment(player.time);
-    let (values, section) = (moment.values(), TableKind::Render.section());
-    let Ok(view) = values.catalog.resolve("render.view") else { return };
-    let mut chosen = None;
-    let shown = values.get(view).text().unwrap_or_default();
-    menu(ui, &format!("View: {shown}"), |ui| {
-        if let Kind::Choice(choices) = values.catalog.param(view).kind {
-            for choice in choices
-                .iter()
-                .filter(|choice| ui.selectable_label(**choice == shown, **choice).clicked())
-            {
-                chosen = Some((view, Value::Text((*choice).into())));
-            }
-        }
-        ui.separator();
-        let params = values.catalog.sections()[section].params.iter().enumerate();
-        for (key, param) in
-            params.filter(|(_, it)| it.kind == Kind::Switch && it.role != Role::Fixed)
-        {
-            let slot = Slot { section, instance: None, key };
-            let mut is_on = *values.get(slot) == Value::Switch(true);
-            if ui
-                .checkbox(&mut is_on, param.name.replace('_', " "))
-                .on_hover_text(&param.doc)
-                .changed()
-            {
-                chosen = Some((slot, Value::Switch(is_on)));
-            }
-        }
-    });
-    if let Some((slot, value)) = chosen {
-        player.edit(|tweaks, project| tweaks.glance(project.catalog.address(slot), value));
-    }
 }

@@ -18,6 +18,7 @@ mod stats;
 mod style;
 mod thumbnails;
 mod timeline;
+mod views;
 mod widgets;
 
 use std::path::PathBuf;

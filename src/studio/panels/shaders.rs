@@ -3,7 +3,7 @@
 use crate::{
     diagnostic::Result,
     param::{Slot, Value},
-    runtime::Project,
+    runtime::{Body, Project},
     shader::Shader,
     source::{self, Files},
     studio::{player::Player, tweaks::Tweaks},
@@ -15,7 +15,7 @@ pub fn offered(player: &Player, section: usize) -> Vec<String> {
     let Some(object) = project.object(section) else { return Vec::new() };
     let nearby = player.files_nearby(&["wgsl"]).into_iter().filter(|_| player.is_project());
     let serves = |name: &String| {
-        load(project, name)
+        load(project, section, name)
             .is_ok_and(|shader| object.volume().is_none() || shader.key("progress").is_some())
     };
     nearby.chain(source::builtin_names("wgsl")).filter(serves).collect()
@@ -23,7 +23,7 @@ pub fn offered(player: &Player, section: usize) -> Vec<String> {
 
 /// The scene file's values for parameters that the new shader lacks would be errors, so they go.
 pub fn choose(tweaks: &mut Tweaks, project: &Project, slot: Slot, name: String) -> Result<()> {
-    let shader = load(project, &name)?;
+    let shader = load(project, slot.section, &name)?;
     let table = format!("{}.", project.catalog.sections()[slot.section].name);
     let fits = |address: &str, value: &Value| {
         let (_, name) = address.strip_prefix(&table)?.rsplit_once("params.")?;
@@ -48,6 +48,8 @@ pub fn choose(tweaks: &mut Tweaks, project: &Project, slot: Slot, name: String) 
     Ok(())
 }
 
-fn load(project: &Project, name: &str) -> Result<Shader> {
-    Shader::load(&source::resolve(&project.scene.folder, name), &Files::default())
+fn load(project: &Project, section: usize, name: &str) -> Result<Shader> {
+    let bends = project.object(section).is_some_and(|object| matches!(object.body, Body::World));
+    let load = if bends { Shader::load_bend } else { Shader::load };
+    load(&source::resolve(&project.scene.folder, name), &Files::default())
 }

@@ -64,8 +64,8 @@ impl Timeline {
         let (length, turn, lap) = (script.duration(), player.trace.times(), self.lap(player.time));
         let is_past_script = !script.repeats() && player.time > length && turn.start > length;
         let playback = &player.runtime.playback;
-        let is_endless = script.has_update(&playback.state.script)
-            || playback.project.objects.iter().any(|object| object.shader.reads_time());
+        let is_endless =
+            script.has_update(&playback.state.script) || playback.is_flowing(player.time);
         self.span = match &player.looping {
             Some(range) if self.span.start <= range.start && range.end <= self.span.end => return,
             Some(range) => range.start..range.end.max(range.start + STEP),

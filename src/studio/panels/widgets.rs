@@ -15,15 +15,10 @@ pub fn edit(ui: &mut Ui, param: &Param, value: &Value) -> Option<Value> {
     let mut numbers: Vec<f64> = value.numbers().collect();
     ui.spacing_mut().button_padding.x = 3.0;
     match (&param.kind, value) {
-        (Kind::Vector(_) | Kind::Float | Kind::Integer { .. }, Value::Unset) => {
-            let start =
-                if param.name == "grid" { 32.0 } else { param.range.map_or(2.0, |range| range.1) };
+        (Kind::Vector(_) | Kind::Float | Kind::Integer { .. } | Kind::Switch, Value::Unset) => {
             let button =
                 egui::Button::new(RichText::new("automatic").weak()).frame_when_inactive(false);
-            ui.add(button)
-                .on_hover_text("Click to set it")
-                .clicked()
-                .then_some(Value::Number(start))
+            ui.add(button).on_hover_text("Click to set it").clicked().then(|| first_value(param))
         }
         (Kind::Float | Kind::Integer { .. }, Value::Number(_)) => {
             number(ui, param, &mut numbers[0]).then(|| Value::Number(numbers[0]))
@@ -37,16 +32,13 @@ pub fn edit(ui: &mut Ui, param: &Param, value: &Value) -> Option<Value> {
             }
             changed.then(|| Value::vector(numbers))
         }
-        (Kind::Color(length), _) => {
-            let before = srgb_bytes(value);
-            let mut bytes: [u8; 4] =
-                std::array::from_fn(|channel| before.get(channel).copied().unwrap_or(255));
-            ui.spacing_mut().interact_size = vec2(ui.available_width(), 15.0);
-            let response = match bytes.first_chunk_mut() {
-                Some(opaque) if *length == 3 => ui.color_edit_button_srgb(opaque),
-                _ => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
-            };
-            response.changed().then(|| hex(&bytes[..*length]))
+        (Kind::Color(_), _) => color(ui, value, ui.available_width()),
+        (Kind::List(item), Value::List(colors)) if matches!(**item, Kind::Color(_)) => {
+            let gap = ui.spacing().item_spacing.x;
+            let width = ((ui.available_width() + gap) / colors.len() as f32 - gap).max(8.0);
+            let each =
+                colors.iter().map(|old| color(ui, old, width).unwrap_or_else(|| old.clone()));
+            Some(Value::List(each.collect())).filter(|new| new != value)
         }
         (Kind::Switch, Value::Switch(on)) => {
             let mut on = *on;
@@ -56,12 +48,38 @@ pub fn edit(ui: &mut Ui, param: &Param, value: &Value) -> Option<Value> {
             choose(ui, now, || choices.iter().map(ToString::to_string).collect()).map(Value::Text)
         }
         _ => {
-            let names: Vec<&str> = value.items().iter().take(3).filter_map(Value::text).collect();
+            let names: Vec<&str> = value
+                .items()
+                .iter()
+                .flat_map(Value::items)
+                .take(3)
+                .filter_map(Value::text)
+                .collect();
             let text = if names.is_empty() { "none".into() } else { names.join(", ") };
             ui.add(Label::new(RichText::new(text).weak()).truncate());
             None
         }
     }
+}
+
+/// Where a value that was automatic starts.
+fn first_value(param: &Param) -> Value {
+    match (&param.kind, param.range) {
+        (Kind::Switch, _) => Value::Switch(true),
+        (_, Some((min, max))) => Value::Number((min + (max - min) / 8.0).ceil()),
+        (Kind::Integer { .. }, _) => Value::Number(100.0),
+        _ => Value::Number(if param.name == "grid" { 32.0 } else { 2.0 }),
+    }
+}
+
+fn color(ui: &mut Ui, value: &Value, width: f32) -> Option<Value> {
+    let mut bytes = srgb_bytes(value);
+    ui.spacing_mut().interact_size = vec2(width, 15.0);
+    let response = match bytes.first_chunk_mut() {
+        Some(with_alpha) => ui.color_edit_button_srgba_unmultiplied(with_alpha),
+        None => ui.color_edit_button_srgb(bytes.first_chunk_mut()?),
+    };
+    response.changed().then(|| hex(&bytes))
 }
 
 /// `choices` is asked once each time the list opens.
@@ -150,6 +168,13 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, tabs: &[(T, &str)]
             ui.painter().hline(place.x_range(), strip.bottom(), (2.0, style::ACCENT));
         }
     }
+}
+
+pub fn menu(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
+    egui::containers::menu::MenuButton::from_button(
+        egui::Button::new(name).frame_when_inactive(false),
+    )
+    .ui(ui, content);
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

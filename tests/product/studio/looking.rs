@@ -77,3 +77,23 @@ fn views_the_frame_and_the_figures() {
     assert_eq!(desk.picture().size.as_vec2(), glam::Vec2::new(1280.0, 720.0) * PIXELS_PER_POINT);
     assert!(!desk.shows("Stats"));
 }
+
+#[test]
+fn a_forest_takes_a_storm_and_its_culling_is_frozen_where_the_camera_stands() {
+    let scene = "[world]\n[forest.woods]\ncount = 4\n[camera]\nposition = [0, 5, 40]\n[render]\nshadows = 'hard'";
+    let folder = Folder::with(&[("scene.toml", scene)]);
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.key("Space");
+    assert!(desk.shows("breeze") && !desk.shows("newsprint"));
+    desk.click("storm");
+    assert_eq!(desk.number("forest.woods.params.strength"), 1.5);
+    for expected in [Value::vector([0.0, 5.0, 40.0]), Value::Unset] {
+        desk.0.get_by_label_contains("View: ").click();
+        desk.0.run_steps(3);
+        desk.click("freeze culling");
+        assert_eq!(desk.value("render.cull_from"), expected);
+    }
+    desk.click("world");
+    desk.click("world.shader");
+    assert!(desk.shows("builtin:horizon_drop") && !desk.shows("builtin:paper"));
+}
