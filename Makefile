@@ -1,6 +1,6 @@
 # `make run` and `make test` also install what a fresh Debian or Ubuntu machine lacks.
 
-.PHONY: run test
+.PHONY: run test bench
 
 run:
 	@tools/install-packages run
@@ -15,3 +15,10 @@ endif
 test:
 	@tools/install-packages test
 	cargo test --locked
+
+# On a software driver, add COMPARE=--few-frames.
+bench:
+	@tools/install-packages run
+	cargo build --release --locked
+	cargo build --release --locked --manifest-path benches/peer-bevy/Cargo.toml --target-dir target/peer
+	tools/compare $(COMPARE)

@@ -24,7 +24,7 @@ pub fn write_project(
 ) -> Result<PathBuf> {
     let builtin = |name: &str| source::read(&source::resolve(Path::new(""), name));
     let mut files =
-        vec![(SHADER, builtin("builtin:paper")?), (SCRIPT, builtin("builtin:feel.rhai")?)];
+        vec![(SHADER, tuned(&builtin("builtin:paper")?)), (SCRIPT, builtin("builtin:feel.rhai")?)];
     let written_pages = match pages {
         Some(pages) => relative(pages, folder)?,
         None => {
@@ -55,6 +55,13 @@ pub fn write_project(
         super::write(&folder.join(name), |file| file.write_all(&bytes))?;
     }
     Ok(folder.join(SCENE))
+}
+
+/// With the default book's values as its own defaults. In the scene file they would be errors as
+/// soon as the user wrote a curl without them.
+fn tuned(paper: &[u8]) -> Vec<u8> {
+    let paper = String::from_utf8_lossy(paper).replace("@default(2)", "@default(1.2)");
+    paper.replace("@range(-0.8, 0.8)", "@range(-0.8, 0.8) @default(-0.3)").into_bytes()
 }
 
 /// The way from `folder`, which need not exist yet, to `path`.

@@ -271,6 +271,13 @@ impl Scene {
         })
     }
 
+    /// When `--set` tries another shader, the file's values for the old one are not mistakes.
+    fn is_for_replaced_shader(&self, entry: &Entry) -> bool {
+        let table = self.tables.iter().find(|table| entry.address.strip_prefix(&table.name).is_some_and(|rest| rest.starts_with('.') && rest.contains(".params.")));
+        let shader = table.and_then(|table| self.entry(&format!("{}.shader", table.name)));
+        entry.origin == Origin::File && shader.is_some_and(|shader| shader.origin == Origin::CommandLine)
+    }
+
     /// Checks what is written at the `wanted` addresses against a catalog.
     pub fn written(&self, catalog: &Catalog, wanted: impl Fn(&str) -> bool) -> Result<Written> {
         let mut written = Written::default();
@@ -279,6 +286,9 @@ impl Scene {
         };
         for entry in self.entries.iter().filter(is_value).filter(|entry| wanted(&entry.address)) {
             let slot = catalog.resolve_settable(&entry.address);
+            if slot.is_err() && self.is_for_replaced_shader(entry) {
+                continue;
+            }
             let slot = slot.map_err(|error| error.at(&entry.key_span))?;
             let layer = match entry.origin {
                 Origin::File => &mut written.file,

@@ -72,7 +72,7 @@ fn a_page_is_dragged_and_its_shader_saved_broken_and_mended() {
     desktop.act("key Left");
     watch(&desktop, "the first spread again", |screen| shows(screen, GREEN, BLUE));
 
-    folder.replace("scene.toml", "progress = 0,", "progress = 0.4,");
+    folder.replace("scene.toml", "progress = 0 }", "progress = 0.4 }");
     let lifted = watch(&desktop, "a lifted leaf", |screen| find(screen, MAGENTA).0 > 0.01);
     let uncovered = |screen: &Image| find(screen, MAGENTA).0;
     folder.replace(
