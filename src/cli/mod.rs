@@ -104,7 +104,9 @@ fn new(folder: &Path, pages: Option<&Path>, Overrides { assignments }: Overrides
     }
     let input = pages.unwrap_or("builtin:/scenes/book.toml".as_ref()).to_owned();
     crate::runtime::validate(&Request { input, assignments: assignments.clone() })?;
-    let scene = output::write_project(folder, pages, &assignments)?;
+    // A leaf in the air shows each save of the shader. Lying flat, every curl looks the same.
+    let lifted = "book.main.params.progress=0.4".parse().map_err(Failure::Call)?;
+    let scene = output::write_project(folder, pages, &[vec![lifted], assignments].concat())?;
     say(format_args!("Made a project. Open it with: leafwright {}", scene.display()));
     Ok(())
 }

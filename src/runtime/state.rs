@@ -48,6 +48,8 @@ pub struct BookState {
     pub announced: (usize, bool),
     /// Whether it was the script that last turned it.
     pub is_cued: bool,
+    /// The `progress` that held a leaf up until a visitor took over. Another value holds one up again.
+    pub let_down: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +69,12 @@ impl BookState {
     /// `page` counts from 1.
     pub fn open_at(volume: &Volume, page: u32) -> Self {
         let turned = volume.leaves.turned_at(page.saturating_sub(1) as usize);
-        Self { turning: Turning::open_at(turned), announced: (turned, false), is_cued: false }
+        Self {
+            turning: Turning::open_at(turned),
+            announced: (turned, false),
+            is_cued: false,
+            let_down: None,
+        }
     }
 }
 
@@ -116,7 +123,12 @@ impl State {
             }
             let book = if volume.leaves == before_volume.leaves {
                 unbroken.push(before.section);
-                self.books[&before.section].clone()
+                let book = self.books[&before.section].clone();
+                // A new curl is there to be looked at.
+                BookState {
+                    let_down: book.let_down.filter(|_| before.shader.deform == after.shader.deform),
+                    ..book
+                }
             } else {
                 BookState::open_at(volume, self.page(before))
             };

@@ -61,6 +61,7 @@ impl<'a> Stepper<'a> {
 
     pub fn visit_next(&mut self, book: &'a Object, forward: bool) {
         self.interrupt(book.section);
+        self.let_down(book);
         let goal = self.turning(book).goal().saturating_add_signed(if forward { 1 } else { -1 });
         self.visit(book, goal);
     }
@@ -77,6 +78,31 @@ impl<'a> Stepper<'a> {
                 self.riffle_time(book).min(timing.turn * (1.0 + 0.25 * distance as f64))
             };
             self.turning(book).go_to(goal, &volume.leaves, [time, seconds], None, timing);
+        }
+    }
+
+    /// Sets a leaf that `progress` holds up falling, so that a visitor takes it from where it is.
+    pub fn let_down(&mut self, book: &'a Object) {
+        let (time, timing, moment) = (self.start, self.timing(book), self.moment());
+        let is_at_rest = self.state.books[&book.section].turning.flights().next().is_none();
+        let Some(held) =
+            moment.book(book).filter(|_| is_at_rest).and_then(|now| now.airborne.first().cloned())
+        else {
+            return;
+        };
+        let value =
+            book.progress_key().and_then(|key| moment.values().get(book.slot(None, key)).number());
+        if let (Some(state), Some(volume)) =
+            (self.state.books.get_mut(&book.section), book.volume())
+        {
+            state.let_down = value;
+            state.turning.take(
+                held.leaves.start,
+                held.progress.into(),
+                &volume.leaves,
+                time,
+                timing,
+            );
         }
     }
 

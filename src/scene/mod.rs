@@ -273,9 +273,15 @@ impl Scene {
 
     /// When `--set` tries another shader, the file's values for the old one are not mistakes.
     fn is_for_replaced_shader(&self, entry: &Entry) -> bool {
-        let table = self.tables.iter().find(|table| entry.address.strip_prefix(&table.name).is_some_and(|rest| rest.starts_with('.') && rest.contains(".params.")));
+        let table = self.tables.iter().find(|table| {
+            entry
+                .address
+                .strip_prefix(&table.name)
+                .is_some_and(|rest| rest.starts_with('.') && rest.contains(".params."))
+        });
         let shader = table.and_then(|table| self.entry(&format!("{}.shader", table.name)));
-        entry.origin == Origin::File && shader.is_some_and(|shader| shader.origin == Origin::CommandLine)
+        entry.origin == Origin::File
+            && shader.is_some_and(|shader| shader.origin == Origin::CommandLine)
     }
 
     /// Checks what is written at the `wanted` addresses against a catalog.

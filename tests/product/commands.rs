@@ -46,15 +46,20 @@ fn a_new_project_looks_like_the_bare_book_and_both_take_the_readmes_curl() {
     folder.run(&["new", ".", "--from", "book.pdf"], 0);
     let pictures = |sets: &[&str]| {
         let sets = [&["book.main.params.progress=0.5"], sets].concat();
-        ["scene.toml", "book.pdf"].map(|input| open(&folder.path(input), &sets).picture(0.0, view(96, 54)).unwrap())
+        ["scene.toml", "book.pdf"]
+            .map(|input| open(&folder.path(input), &sets).picture(0.0, view(96, 54)).unwrap())
     };
     let [project, bare] = pictures(&[]);
     assert!(project.pixels == bare.pixels);
 
     let readme = std::fs::read_to_string(checkout("README.md")).unwrap();
-    folder.write("curl.wgsl", readme.split("```").find_map(|block| block.strip_prefix("wgsl")).unwrap());
+    folder.write(
+        "curl.wgsl",
+        readme.split("```").find_map(|block| block.strip_prefix("wgsl")).unwrap(),
+    );
     folder.run(&["check", "scene.toml"], 0);
-    let [project, replaced] = pictures(&[&format!("book.main.shader={:?}", folder.path("curl.wgsl"))]);
+    let [project, replaced] =
+        pictures(&[&format!("book.main.shader={:?}", folder.path("curl.wgsl"))]);
     assert!(project.pixels == replaced.pixels && difference(&bare, &replaced) > 0.01);
 }
 

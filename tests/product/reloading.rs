@@ -152,6 +152,30 @@ fn a_new_timeline_shows_the_same_moment_but_leaves_a_visitors_page_alone() {
 }
 
 #[test]
+fn a_new_project_shows_each_save_of_its_curl_and_still_turns_like_a_book() {
+    let folder = Folder::with(&[]);
+    folder.run(&["new", "."], 0);
+    let mut runtime = folder.watch();
+    let lifted = |runtime: &mut Runtime, time| {
+        runtime.seek(time).unwrap();
+        let moment = runtime.playback.moment(time);
+        moment
+            .book(runtime.project().named("book.main").unwrap())
+            .unwrap()
+            .airborne
+            .first()
+            .map(|leaf| leaf.progress)
+    };
+    assert_eq!(lifted(&mut runtime, 0.0), Some(0.4));
+    runtime.playback.input(Input::Key("Right".into()));
+    assert!(lifted(&mut runtime, 0.05).is_some_and(|progress| (0.4..0.5).contains(&progress)));
+    assert_eq!((lifted(&mut runtime, 2.0), page(&runtime)), (None, 2));
+    folder.replace("curl.wgsl", "return PI *", "return 0.9 * PI *");
+    await_reload(&mut runtime);
+    assert_eq!((lifted(&mut runtime, 3.0), page(&runtime)), (Some(0.4), 2));
+}
+
+#[test]
 fn a_drag_and_a_scripts_memory_outlive_a_save() {
     let folder = project();
     folder.write("a.rhai", "remember(\"steps\", 0); fn update(t, dt) { this.steps += 1; set(\"sheet.card.params.lead\", this.steps); }");

@@ -16,6 +16,7 @@ fn project() -> Folder {
     }
     let plain = [
         "book.main.page=2",
+        "book.main.params.progress=0",
         "ground.shader=builtin:flat",
         "ground.color=#404040",
         "render.shadows=hard",

@@ -42,15 +42,14 @@ impl<'a> Moment<'a> {
     /// At rest, `progress` holds up the next leaf, and each leaf after it that has its own.
     fn posed_leaves(&self, values: &Values, book: &BookNow) -> Vec<Airborne> {
         let (object, leaves) = (book.object, &book.volume.leaves);
-        let mut limit = 1.0;
+        let (let_down, mut limit) = (self.state.books[&object.section].let_down, 1.0);
         let posed = (book.turned..leaves.turnable()).take(64).map_while(|leaf| {
             let slot = object.slot(Some(leaf as u32 + 1), object.progress_key()?);
             let is_own = values.own(slot).is_some()
                 || self.spreads(object.section).any(|it| it.slot == slot.group());
-            let progress = self
-                .param(values, slot)
-                .number()
-                .filter(|it| *it > 0.0 && (is_own || leaf == book.turned))?;
+            let progress = self.param(values, slot).number().filter(|it| {
+                *it > 0.0 && (is_own || (leaf == book.turned && Some(*it) != let_down))
+            })?;
             limit = (progress as f32).min(limit);
             Some(Airborne {
                 leaves: leaf..leaf + 1,

@@ -90,6 +90,7 @@ impl<'a> Stepper<'a> {
                 return None;
             }
             let is_lifted = self.is_flying(&spot);
+            self.let_down(object);
             if leaf >= leaves.count()
                 || !(is_lifted || self.may_visit(object, leaf + usize::from(forward)))
             {
