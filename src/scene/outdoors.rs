@@ -17,7 +17,7 @@ const GROUND: &[Setting] = &[
 
 const DAYLIGHT: &[Setting] = &[
     ("sky.color", "'#4a88d8'", &[]),
-    ("sky.haze", "0.15", &["sky.color"]),
+    ("sky.haze", "0.11", &["sky.color"]),
     ("sky.ambient", "0.62", &[]),
     ("sun.direction", "[-0.72, 0.56, 0.2]", &[]),
     ("sun.color", "'#fff0d4'", &[]),

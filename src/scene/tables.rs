@@ -61,7 +61,7 @@ keys! {
         color: Color = "#26282c";
         /// The light that comes from all around.
         ambient: f32 = 0.52 => range(0.0, 1.5);
-        /// How hazy the air is. Above zero there is a sky with a sun; out of doors it is 0.15 unless `color` is set.
+        /// How hazy the air is. Above zero there is a sky with a sun; out of doors it is 0.11 unless `color` is set.
         haze: f32 = 0 => range(0.0, 3.0);
         /// The colour of the haze. Without it, a pale `color`.
         horizon: Option<Color>;

@@ -28,11 +28,12 @@ fn view_axes(toward: vec3f) -> mat3x3f {
 // share is the mipmap's alpha itself, so leaves do not thin out with distance.
 fn foliage_texel(pictures: texture_2d_array<f32>, uv: vec2f, picture_and_flags: vec2u) -> vec4f {
     let size = vec2f(textureDimensions(pictures));
-    let clamped_uv = clamp(uv, 0.5 / size, 1.0 - 0.5 / size);
-    let at = select(clamped_uv, uv, (picture_and_flags.y & REPEATS) != 0u);
-    let texel = textureSample(pictures, repeating, at, picture_and_flags.x);
-    let texels_per_pixel = length(fwidth(uv * size));
-    let sharpness = clamp(1.0 / texels_per_pixel, 1.5, 50.0);
+    let texels_per_pixel = sqrt(length(dpdx(uv * size)) * length(dpdy(uv * size)));
+    let mipmap = max(log2(texels_per_pixel), 0.0);
+    let border = min(exp2(ceil(mipmap)) / 2.0 / size, vec2f(0.5));
+    let at = select(clamp(uv, border, 1.0 - border), uv, (picture_and_flags.y & REPEATS) != 0u);
+    let texel = textureSampleLevel(pictures, repeating, at, picture_and_flags.x, mipmap);
+    let sharpness = clamp(0.8 / texels_per_pixel, 1.5, 50.0);
     return vec4f(texel.rgb / max(texel.a, 1e-3), saturate((texel.a - 0.45) * sharpness + 0.5));
 }
 

@@ -5,6 +5,7 @@
 
 // Two views are mixed over this much of the angle between them. Elsewhere one is enough.
 const VIEW_BLEND = 0.4;
+const SHARPEN = -0.3;
 const COARSEST_MIPMAP = 5.0;
 
 struct QuadVaryings {
@@ -48,7 +49,7 @@ fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
     let texels_per_metre = view.scale / (2.0 * world.cascades[(view.number - 1u) % MAX_CASCADES].w);
     let pixels_per_metre = select(view.focal_length / length(to_viewer), texels_per_metre, is_shadow);
     let pixels = 2.0 * sqrt(outline.x * outline.y * length(seen[0]) * length(seen[1])) * pixels_per_metre;
-    let mipmap = clamp(log2(VIEW_TEXELS / pixels), 0.0, COARSEST_MIPMAP);
+    let mipmap = clamp(log2(VIEW_TEXELS / pixels) + SHARPEN, 0.0, COARSEST_MIPMAP);
     out.viewing = vec4f(floor(tile) + blend, mipmap, outline.y * length(seen[2]));
     out.facts = facts_of(tree);
     return out;
@@ -111,5 +112,5 @@ fn quad_shadow(in: QuadVaryings) -> @builtin(frag_depth) f32 {
         discard;
     }
     // Set back a little, since the view is not exactly the sun's, and would shade the leaves that it shows.
-    return (view.clip_from_world * vec4f(spot.position - 0.1 * in.viewing.w * view.to_sun, 1.0)).z;
+    return (view.clip_from_world * vec4f(spot.position - 0.03 * in.viewing.w * view.to_sun, 1.0)).z;
 }

@@ -93,7 +93,7 @@ fn sun_between(forest: &frame::Forest) -> f32 {
     let is_everywhere = forest.count.is_none() && forest.density.is_none() && forest.casts_shadow;
     let crowns = forest.species.iter().map(|species| species.radius.powi(2)).sum::<f32>()
         / forest.species.len() as f32;
-    let cover = 2.0 * crowns * (1.0 - forest.glades) / forest.spacing.powi(2);
+    let cover = 1.5 * crowns * (1.0 - forest.glades) / forest.spacing.powi(2);
     (-cover * forest.occlusion * f32::from(is_everywhere)).exp()
 }
 
@@ -146,8 +146,10 @@ impl Forest {
         // In each view, the first bin is the impostors'.
         let mut bins_per_view = 1;
         for (record, own) in species.iter_mut().zip(&forest.species) {
+            // A level that would only show just before the impostors do is not worth two switches.
             let largest = |level: usize| {
-                own.levels.get(level).filter(|_| land.lod).map_or(-1.0, |it| it.largest)
+                let largest = own.levels.get(level).map(|level| level.largest);
+                largest.filter(|it| land.lod && *it > 1.4 * forest.impostor_pixels).unwrap_or(-1.0)
             };
             *record = Species {
                 size: own.bounds.size(),
