@@ -1,6 +1,6 @@
 //! What a visitor does, as data that can be logged, saved and replayed.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{DVec3, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::param::Value;
@@ -37,7 +37,7 @@ pub struct View {
     pub scale: f32,
     /// The eye and its target, where they are not those of the scene's camera.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub orbit: Option<[[f32; 3]; 2]>,
+    pub orbit: Option<[[f64; 3]; 2]>,
 }
 
 impl View {
@@ -49,8 +49,8 @@ impl View {
         UVec2::from(self.size).max(UVec2::ONE)
     }
 
-    pub fn orbit(&self) -> Option<[Vec3; 2]> {
-        self.orbit.map(|points| points.map(Vec3::from))
+    pub fn orbit(&self) -> Option<[DVec3; 2]> {
+        self.orbit.map(|points| points.map(DVec3::from))
     }
 
     pub fn dp(&self, pixels: Vec2) -> Vec2 {

@@ -35,8 +35,10 @@ keys! {
         fov: f32 = 45 => range(5.0, 120.0);
         /// Metres a second that it and its target move at, from the start.
         velocity: DVec3 = [0, 0, 0] => range(-50.0, 50.0);
-        /// How a window moves it. When it walks, its heights count from the ground.
+        /// How a window moves it: round its target, or with W, A, S and D.
         mode: Travel = "orbit";
+        /// How far above the ground it stays when it walks.
+        eye_height: f32 = 1.7 => range(0.2, 5.0);
         /// Metres a second that the keys move it at. Without it, 4 on foot and 25 in flight.
         speed: Option<f32> => range(0.5, 200.0);
     }

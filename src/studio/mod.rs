@@ -19,6 +19,7 @@ mod presets;
 mod remote;
 mod screen;
 mod trace;
+mod travel;
 mod tweaks;
 mod window;
 

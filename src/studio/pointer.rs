@@ -108,7 +108,7 @@ impl Pointer {
     }
 }
 
-fn vantage(player: &Player) -> Vantage {
+pub fn vantage(player: &Player) -> Vantage {
     let view = crate::runtime::View { orbit: player.orbit.points(), ..player.view() };
     Vantage::new(&player.runtime.playback.moment(player.time), view)
 }

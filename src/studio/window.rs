@@ -13,7 +13,7 @@ use winit::{
     window::WindowId,
 };
 
-use super::{Memory, Mode, Show, Studio, screen::Screen};
+use super::{Memory, Mode, Show, Studio, screen::Screen, travel::TravelKeys};
 use crate::{
     diagnostic::{Diagnostic, Result},
     runtime::Options,
@@ -39,6 +39,7 @@ pub fn run(show: Show) -> Result<()> {
         studio,
         screen: None,
         modifiers: ModifiersState::empty(),
+        travel: TravelKeys::default(),
         repaint: None,
         outcome: Ok(()),
     };
@@ -52,6 +53,7 @@ struct App {
     studio: Studio,
     screen: Option<Screen>,
     modifiers: ModifiersState,
+    travel: TravelKeys,
     /// When the panels want to be drawn again.
     repaint: Option<Instant>,
     outcome: Result<()>,
@@ -62,7 +64,8 @@ impl App {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let studio = &mut self.studio;
         let output = screen.run(|ui, pictures| studio.show(ui, pictures));
-        if studio.advance() && studio.mode == Mode::Studio {
+        let is_travelling = self.travel.step(&mut studio.player, self.modifiers);
+        if (studio.advance() && studio.mode == Mode::Studio) || is_travelling {
             screen.window.request_redraw();
         }
         let pinned = studio.player.pinned.as_ref().and_then(|pinned| pinned.renderer.canvas());
@@ -143,6 +146,7 @@ impl ApplicationHandler for App {
         if is_typing || !matches!(event, WindowEvent::KeyboardInput { .. }) {
             screen.pass_on(&event);
         }
+        self.travel.take(&event, self.modifiers, is_typing);
         match &event {
             WindowEvent::RedrawRequested => {
                 let drawn = self.redraw(event_loop);

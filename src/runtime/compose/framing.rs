@@ -18,7 +18,6 @@ use crate::{
 const FILL: f32 = 0.95;
 /// The camera looks out over any larger forest, rather than at it.
 const FRAMED_TREES: u32 = 1000;
-const EYE_HEIGHT: f32 = 1.7;
 const CAMERA: usize = TableKind::Camera.section();
 const POSITION: Slot = Slot { section: CAMERA, instance: None, key: 0 };
 const TARGET: Slot = Slot { key: 1, ..POSITION };
@@ -38,18 +37,14 @@ impl Moment<'_> {
         let values = self.values();
         let camera = scene::Camera::read(&values, CAMERA, None);
         let (own, fov) = self.project.framing.viewpoint(&values, view.size());
-        if let Some(moved) = view.orbit() {
-            return (moved.map(Vec3::as_dvec3), fov);
+        let points = view.orbit().unwrap_or(own.map(|point| point + camera.velocity * self.time));
+        if camera.mode != Travel::Walk {
+            return (points, fov);
         }
-        let points = own.map(|point| point + camera.velocity * self.time);
-        let lift = if camera.mode == Travel::Walk { self.ground_level(points[0]) } else { 0.0 };
-        (points.map(|point| point + DVec3::Y * lift), fov)
-    }
-
-    /// The height of the ground under a point, before the bend.
-    pub fn ground_level(&self, point: DVec3) -> f64 {
-        let hills = hills(self.project.heights.as_ref(), &self.values());
-        hills.map_or(0.0, |hills| hills.at(point.xz()).into())
+        let hills = hills(self.project.heights.as_ref(), &values);
+        let ground = hills.map_or(0.0, |hills| hills.at(points[0].xz()));
+        let lift = DVec3::Y * (f64::from(ground + camera.eye_height) - points[0].y);
+        (points.map(|point| point + lift), fov)
     }
 }
 
@@ -111,13 +106,14 @@ impl Framing {
             }
         }
         points.retain(|point| point.is_finite());
+        let camera = scene::Camera::read(values, CAMERA, None);
         let vista = canopy.filter(|_| points.is_empty()).map(|canopy| {
-            if scene::Camera::read(values, CAMERA, None).mode == Travel::Walk {
-                return [Vec3::ZERO, Vec3::NEG_Z * 100.0].map(|it| it.with_y(EYE_HEIGHT));
+            if camera.mode == Travel::Walk {
+                return [Vec3::ZERO, Vec3::NEG_Z * 100.0].map(|it| it.with_y(camera.eye_height));
             }
             let ground =
                 hills.map_or(0.0, |hills| hills.at(Default::default()) + 0.2 * hills.height.abs());
-            let eye = Vec3::Y * (ground + EYE_HEIGHT + 2.0 * canopy);
+            let eye = Vec3::Y * (ground + camera.eye_height + 2.0 * canopy);
             [eye, eye + Vec3::new(0.0, -0.2, -1.0) * (10.0 + 5.0 * canopy)]
         });
         if points.is_empty() {

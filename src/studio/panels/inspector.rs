@@ -279,7 +279,7 @@ impl Rows<'_> {
         for (address, point) in
             ["camera.position", "camera.target"].into_iter().zip(points.into_iter().flatten())
         {
-            let value = Value::vector(point.map(|it| widgets::tidy(it.into())));
+            let value = Value::vector(point.map(widgets::tidy));
             self.edits
                 .extend(self.values.catalog.resolve(address).map(|slot| Edit::Set(slot, value)));
         }

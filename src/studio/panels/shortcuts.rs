@@ -5,13 +5,14 @@ use egui::{Grid, RichText, Ui};
 use super::style;
 use crate::studio::commands::COMMANDS;
 
-const IN_THE_PICTURE: [(&str, &str); 7] = [
+const IN_THE_PICTURE: [(&str, &str); 8] = [
     ("Click or drag", "Turn a page, and select its object"),
     ("Arrow keys", "Turn a page"),
     ("Home, End", "Go to the first or the last page"),
     ("Right-drag", "Orbit"),
     ("Middle-drag", "Pan"),
     ("Wheel", "Zoom"),
+    ("W A S D, Q E", "Move a camera that flies or walks; Shift hurries"),
     ("Drop a file", "Open it"),
 ];
 
