@@ -85,7 +85,8 @@ pub struct Forest {
     pub density: Option<Drape>,
     pub clearing: f32,
     pub glades: f32,
-    pub impostor_pixels: f32,
+    /// Without it, as large as impostors stay sharp.
+    pub impostor_pixels: Option<f32>,
     pub padding: f32,
     pub show_through: f32,
     pub roughness: f32,

@@ -234,8 +234,8 @@ keys! {
         glades: f32 = 0 => range(0.0, 1.0);
         /// How far off it ends, within `[render] distance`. Without it, that follows the trees' height.
         distance: Option<f32> => range(10.0, 5000.0);
-        /// Trees of fewer pixels than this are drawn as impostors.
-        impostor_size: f32 = 128 => range(0.0, 256.0);
+        /// Trees of fewer pixels than this are drawn as impostors. Without it, about a fifth of the picture's height, up to 211.
+        impostor_size: Option<f32> => range(0.0, 300.0);
         /// Whether a model's vertex colours are masks for the shader, or paint.
         vertex_colors: VertexColors = "masks" => fixed();
         /// How much light comes through the leaves.

@@ -1,4 +1,4 @@
-// Draws a tree once from each direction, for its impostor.
+// Draws a tree once from each direction, for its impostor: one row of views at a time.
 
 // Its outline, and the height of its middle.
 @group(1) @binding(0) var<uniform> shape: vec4f;
@@ -18,8 +18,8 @@ fn to_view(rest: TreeVertex, @builtin(instance_index) number: u32, @builtin(vert
     let angles = tile * vec2f(TAU / f32(VIEWS.x), ROW_ANGLE);
     let axes = view_axes(vec3f(sin(angles.x) * cos(angles.y), sin(angles.y), cos(angles.x) * cos(angles.y)));
     let seen = (rest.position - vec3f(0.0, shape.z, 0.0)) * axes / (shape.xyy * VIEW_MARGIN);
-    let uv = (tile + 0.5 + vec2f(0.5, -0.5) * seen.xy) / vec2f(VIEWS);
-    let clip = vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.5 + 0.5 * seen.z, 1.0);
+    let across = (tile.x + 0.5 + 0.5 * seen.x) / f32(VIEWS.x);
+    let clip = vec4f(2.0 * across - 1.0, seen.y, 0.5 + 0.5 * seen.z, 1.0);
     return Baking(clip, rest.normal * axes, rest.uv, rest.color_and_openness, vec3u(rest.picture_and_flags, hashed(vertex)));
 }
 

@@ -6,7 +6,6 @@ const REPEATS = 2u;
 // An impostor is a grid of views: round the tree in columns, and from level to nearly overhead in rows.
 const VIEWS = vec2u(12u, 4u);
 const ROW_ANGLE = 0.4;
-const VIEW_TEXELS = 128.0;
 const VIEW_MARGIN = 1.04;
 
 struct TreeVertex {

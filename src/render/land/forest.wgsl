@@ -52,6 +52,8 @@ struct Forest {
     cell_count: u32,
     bins_per_view: u32,
     flags: u32,
+    // The side of one view of an impostor.
+    view_texels: f32,
 }
 
 struct Tree {

@@ -5,6 +5,7 @@
 
 // Two views are mixed over this much of the angle between them. Elsewhere one is enough.
 const VIEW_BLEND = 0.4;
+const SHADOW_VIEW_BLEND = 0.1;
 const SHARPEN = -0.3;
 const COARSEST_MIPMAP = 5.0;
 
@@ -45,11 +46,11 @@ fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
 
     let column = fract(atan2(toward.x, toward.z + 1e-9) / TAU) * f32(VIEWS.x);
     let tile = vec2f(column, clamp(asin(clamp(toward.y, -1.0, 1.0)) / ROW_ANGLE, 0.0, f32(VIEWS.y - 1u)));
-    let blend = saturate((fract(tile) - 0.5) / VIEW_BLEND + 0.5);
+    let blend = saturate((fract(tile) - 0.5) / select(VIEW_BLEND, SHADOW_VIEW_BLEND, is_shadow) + 0.5);
     let texels_per_metre = view.scale / (2.0 * world.cascades[(view.number - 1u) % MAX_CASCADES].w);
     let pixels_per_metre = select(view.focal_length / length(to_viewer), texels_per_metre, is_shadow);
     let pixels = 2.0 * sqrt(outline.x * outline.y * length(seen[0]) * length(seen[1])) * pixels_per_metre;
-    let mipmap = clamp(log2(VIEW_TEXELS / pixels) + SHARPEN, 0.0, COARSEST_MIPMAP);
+    let mipmap = clamp(log2(forest.view_texels / pixels) + SHARPEN, 0.0, COARSEST_MIPMAP);
     out.viewing = vec4f(floor(tile) + blend, mipmap, outline.y * length(seen[2]));
     out.facts = facts_of(tree);
     return out;
@@ -67,7 +68,7 @@ fn quad_to_sun(@builtin(instance_index) instance: u32, @builtin(vertex_index) ve
 
 // The colour and the shape of one view.
 fn baked_view(in: QuadVaryings, tile: vec2f) -> mat2x4f {
-    let border = exp2(in.viewing.z) / VIEW_TEXELS / 2.0;
+    let border = exp2(in.viewing.z) / forest.view_texels / 2.0;
     let uv = (tile + clamp(in.uv, vec2f(border), vec2f(1.0 - border))) / vec2f(VIEWS);
     let layer = in.facts.y & 255u;
     return mat2x4f(

@@ -6,6 +6,7 @@
 mod cascades;
 mod grove;
 mod maps;
+mod oven;
 mod paint;
 mod records;
 mod stock;

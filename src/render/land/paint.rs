@@ -178,12 +178,13 @@ impl Painting<'_> {
         for (number, forest) in land.forests.iter().enumerate() {
             let known = stocks
                 .iter()
-                .position(|stock| stock.holds(&forest.species))
+                .position(|stock| stock.holds(&forest.species, land))
                 .unwrap_or(stocks.len());
             if known == stocks.len() {
                 stocks.push(Arc::new(Stock::new(
                     self.pipelines,
                     &forest.species,
+                    land,
                     &self.bound.stage,
                 )?));
             }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 
-use super::Cascades;
+use super::{Cascades, stock::Stock};
 use crate::{
     forest,
     frame::{self, Land},
@@ -136,12 +136,14 @@ pub struct Forest {
     pub cell_count: u32,
     bins_per_view: u32,
     flags: u32,
-    unused: u32,
+    view_texels: f32,
 }
 
 impl Forest {
     /// Its public members are left to fill.
     pub fn new(forest: &frame::Forest, land: &Land, has_ground_depth: bool) -> Self {
+        let view_texels = Stock::view_texels(land) as f32;
+        let impostor_pixels = forest.impostor_pixels.unwrap_or(1.1 * view_texels);
         let mut species = [Species::default(); frame::Forest::MAX_SPECIES];
         // In each view, the first bin is the impostors'.
         let mut bins_per_view = 1;
@@ -149,7 +151,7 @@ impl Forest {
             // A level that would only show just before the impostors do is not worth two switches.
             let largest = |level: usize| {
                 let largest = own.levels.get(level).map(|level| level.largest);
-                largest.filter(|it| land.lod && *it > 1.4 * forest.impostor_pixels).unwrap_or(-1.0)
+                largest.filter(|it| land.lod && *it > 1.15 * impostor_pixels).unwrap_or(-1.0)
             };
             *record = Species {
                 size: own.bounds.size(),
@@ -176,7 +178,7 @@ impl Forest {
             clearing: forest.clearing,
             glades: forest.glades,
             padding: forest.padding,
-            impostor_pixels: if land.lod { forest.impostor_pixels } else { 0.0 },
+            impostor_pixels: if land.lod { impostor_pixels } else { 0.0 },
             show_through: forest.show_through,
             roughness: forest.roughness,
             occlusion: forest.occlusion,
@@ -185,6 +187,7 @@ impl Forest {
             seed: forest.seed,
             species_count: forest.species.len() as u32,
             bins_per_view,
+            view_texels,
             flags: flags.into_iter().zip(0..).map(|(on, bit)| u32::from(on) << bit).sum(),
             ..Self::zeroed()
         }

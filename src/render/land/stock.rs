@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, Weak};
 
-use glam::UVec2;
-use wgpu::{BindingResource, BufferUsages, TextureView};
+use wgpu::{BufferUsages, TextureView};
 
+use super::oven::{Oven, VIEWS};
 use crate::{
     diagnostic::Result,
     forest::{Species, TreeVertex},
+    frame::Land,
     render::{
         Pipelines,
         pictures::{layered, premultiply},
-        recipe::{Pass, Setting},
-        targets::{self, COLOR, DEPTH, RAW_COLOR, SAMPLES},
+        targets::{COLOR, RAW_COLOR},
     },
 };
 
@@ -24,13 +24,12 @@ pub const TREE_VERTEX: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     ],
 };
 
-/// As in `foliage.wgsl` and `forest.wgsl`.
-const VIEWS: UVec2 = UVec2::new(12, 4);
-const VIEW_TEXELS: u32 = 128;
+/// As in `forest.wgsl`.
 const QUADS_PER_INSTANCE: u32 = 64;
 
 pub struct Stock {
     species: Vec<Weak<Species>>,
+    view_texels: u32,
     /// Each level of each species.
     pub meshes: Vec<Mesh>,
     /// Their colours and their shapes, with a layer for each species.
@@ -50,99 +49,50 @@ impl Stock {
     pub fn new(
         pipelines: &Pipelines,
         species: &[Arc<Species>],
+        land: &Land,
         stage: &wgpu::BindGroup,
     ) -> Result<Self> {
-        let gpu = &pipelines.gpu;
-        let quads =
-            (0..QUADS_PER_INSTANCE).map(|quad| [0, 2, 1, 1, 2, 3].map(|corner| 4 * quad + corner));
-        let mut stock = Self {
-            species: species.iter().map(Arc::downgrade).collect(),
-            meshes: Vec::new(),
-            impostors: [COLOR, RAW_COLOR]
-                .map(|format| layered(gpu, VIEWS * VIEW_TEXELS, format, species.len())),
-            quads: gpu.buffer_of(&quads.collect::<Vec<_>>(), BufferUsages::INDEX),
-        };
-        let samples = [COLOR, RAW_COLOR, DEPTH]
-            .map(|format| targets::attachment(gpu, VIEWS * VIEW_TEXELS, format, SAMPLES));
-        // Some drivers cannot resolve into a layer of an array.
-        let resolved = [COLOR, RAW_COLOR].map(|format| {
-            let mut descriptor = targets::descriptor(VIEWS * VIEW_TEXELS, format);
-            descriptor.usage |= wgpu::TextureUsages::COPY_SRC;
-            gpu.device.create_texture(&descriptor)
-        });
-        let baking = pipelines.painting(
-            Pass::Bake,
-            None,
-            Setting { outdoors: true, ..Setting::default() },
-        )?;
-        let mut encoder = gpu.encoder();
+        let (gpu, view_texels) = (&pipelines.gpu, Self::view_texels(land));
+        let oven = Oven::new(pipelines, stage, view_texels)?;
+        let impostors = [COLOR, RAW_COLOR]
+            .map(|format| layered(gpu, VIEWS * view_texels, format, species.len()));
+        let (mut encoder, mut meshes) = (gpu.encoder(), Vec::new());
         for (species, layer) in species.iter().zip(0..) {
             let (pictures, finest) =
-                (upload_pictures(pipelines, species, &mut encoder), stock.meshes.len());
-            stock.meshes.extend(species.levels.iter().zip(0..).map(|(own, level)| Mesh {
+                (upload_pictures(pipelines, species, &mut encoder), meshes.len());
+            meshes.extend(species.levels.iter().zip(0..).map(|(own, level)| Mesh {
                 level,
                 vertices: gpu.buffer_of(&own.mesh.vertices, BufferUsages::VERTEX),
                 indices: gpu.buffer_of(&own.mesh.triangles, BufferUsages::INDEX),
                 pictures: pictures.clone(),
             }));
-            let shape = [species.outline.x, species.outline.y, species.bounds.center().y, 0.0];
-            let shape = gpu.buffer_of(&shape, BufferUsages::UNIFORM);
-            let own = [shape.as_entire_binding(), BindingResource::TextureView(&pictures)];
-
-            let mut pass = begin_baking(&mut encoder, &samples, &resolved);
-            pass.set_pipeline(&baking);
-            pass.set_bind_group(0, stage, &[0]);
-            pass.set_bind_group(1, &gpu.bind_group(&pipelines.layouts.baked, &own), &[]);
-            let mesh = &stock.meshes[finest];
-            mesh.bind(&mut pass);
-            pass.draw_indexed(0..mesh.indices.size() as u32 / 4, 0, 0..VIEWS.element_product());
-            drop(pass);
-            for (baked, all) in resolved.iter().zip(&stock.impostors) {
-                encoder.copy_texture_to_texture(
-                    baked.as_image_copy(),
-                    targets::layer_of(all.texture(), layer),
-                    baked.size(),
-                );
-                pipelines.mipmaps().fill(&mut encoder, all.texture(), layer);
-            }
+            oven.bake(&mut encoder, species, &meshes[finest], &impostors, layer);
         }
         gpu.queue.submit([encoder.finish()]);
-        Ok(stock)
+        let quads =
+            (0..QUADS_PER_INSTANCE).map(|quad| [0, 2, 1, 1, 2, 3].map(|corner| 4 * quad + corner));
+        Ok(Self {
+            species: species.iter().map(Arc::downgrade).collect(),
+            view_texels,
+            meshes,
+            impostors,
+            quads: gpu.buffer_of(&quads.collect::<Vec<_>>(), BufferUsages::INDEX),
+        })
     }
 
-    pub fn holds(&self, species: &[Arc<Species>]) -> bool {
-        self.species.iter().map(Weak::as_ptr).eq(species.iter().map(Arc::as_ptr))
+    /// The side of each view of an impostor. It follows the picture, in steps that halve evenly.
+    pub fn view_texels(land: &Land) -> u32 {
+        (land.camera.size.y / 6).next_multiple_of(32).clamp(64, 192)
+    }
+
+    pub fn holds(&self, species: &[Arc<Species>], land: &Land) -> bool {
+        self.view_texels == Self::view_texels(land)
+            && self.species.iter().map(Weak::as_ptr).eq(species.iter().map(Arc::as_ptr))
     }
 
     pub fn is_wanted(&self) -> bool {
         self.species.iter().all(|species| species.strong_count() > 0)
     }
-}
-
-fn begin_baking<'e>(
-    encoder: &'e mut wgpu::CommandEncoder,
-    samples: &[TextureView; 3],
-    resolved: &[wgpu::Texture; 2],
-) -> wgpu::RenderPass<'e> {
-    let resolved = resolved.each_ref().map(|it| it.create_view(&Default::default()));
-    let store = wgpu::StoreOp::Discard;
-    let colors = [0, 1].map(|index| {
-        Some(wgpu::RenderPassColorAttachment {
-            view: &samples[index],
-            depth_slice: None,
-            resolve_target: Some(&resolved[index]),
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store },
-        })
-    });
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &colors,
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-            view: &samples[2],
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
 }
 
 impl Mesh {
