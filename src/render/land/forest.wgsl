@@ -66,7 +66,8 @@ struct Tree {
     // Half floats: where its three axes go, then its yaw, its width and its height.
     axes: array<vec2u, 3>,
     tint: u32,
-    // Bytes: its species, its coarser level of detail, and the share that is drawn at that level.
+    // Bytes: its species, its coarser level of detail, the share that is drawn at that level, and a bit
+    // for each view that follows the camera's levels.
     state: u32,
 }
 

@@ -109,7 +109,7 @@ fn quad_pixel(in: QuadVaryings) -> Covered {
 @fragment
 fn quad_shadow(in: QuadVaryings) -> @builtin(frag_depth) f32 {
     let spot = quad_spot(in);
-    if tree_surface(spot, in.facts).alpha < 0.5 {
+    if !casts_shadow(spot, in.facts, in.clip.xy) {
         discard;
     }
     // Set back a little, since the view is not exactly the sun's, and would shade the leaves that it shows.

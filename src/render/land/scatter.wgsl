@@ -22,6 +22,7 @@ struct Cell {
 const FADE = 0.15;
 // A shadow hides more than a picture does, so its impostors may be this much larger.
 const SHADOW_LENIENCE = 2.5;
+const SELF_SHADOW_TEXELS = 64.0;
 
 // A tree's own position, as its shader moves it.
 fn probed(tree: Vertex, position: vec3f, normal: vec3f, masks: vec2f) -> vec3f {
@@ -139,15 +140,16 @@ fn measure(number: u32, vertex: Vertex, kind: u32, yaw: f32, tint: vec3f, among:
     let finer = level_for(kind, pixels * (1.0 + FADE));
     let limit = select(species.largest[level % IMPOSTOR], forest.impostor_pixels, level == IMPOSTOR);
     let share = select(saturate((limit / pixels - 1.0) / FADE), 1.0, level == finer);
-    if (views & 1u) != 0u {
-        mark(number, 0u, kind, level);
-        mark(number, 0u, kind, finer);
-    }
-    // A shadow's detail follows its cascade alone, so it never switches.
-    for (var cascade = 0u; cascade < world.cascade_count; cascade++) {
-        if (views & (2u << cascade)) != 0u {
-            let texels = size * view.scale / (2.0 * world.cascades[cascade].w);
-            mark(number, cascade + 1u, kind, level_for(kind, texels / SHADOW_LENIENCE));
+    // A mesh shades its own leaves, where the map is fine enough to show that.
+    var following = 1u;
+    for (var seer = 0u; seer <= world.cascade_count; seer++) {
+        let texels = size * view.scale / (2.0 * world.cascades[(seer - 1u) % MAX_CASCADES].w);
+        let least = level_for(kind, texels / SHADOW_LENIENCE);
+        following |= u32(least == IMPOSTOR && texels > SELF_SHADOW_TEXELS) << seer;
+        if (views >> seer & 1u) != 0u {
+            let follows = (following >> seer & 1u) != 0u;
+            mark(number, seer, kind, select(least, level, follows));
+            mark(number, seer, kind, select(least, finer, follows));
         }
     }
     trees[number] = Tree(
@@ -157,7 +159,7 @@ fn measure(number: u32, vertex: Vertex, kind: u32, yaw: f32, tint: vec3f, among:
         vertex.index,
         array(halves(axes[0], yaw), halves(axes[1], vertex.scale.x), halves(axes[2], vertex.scale.y)),
         pack4x8unorm(vec4f(sqrt(tint) / 2.0, 0.0)),
-        kind | level << 8u | u32(255.0 * share) << 16u,
+        kind | level << 8u | u32(255.0 * share) << 16u | following << 24u,
     );
 }
 

@@ -53,11 +53,21 @@ fn level_color() -> vec3f {
     return array(vec3f(0.9, 0.1, 0.1), vec3f(0.9, 0.6, 0.05), vec3f(0.1, 0.7, 0.1), vec3f(0.6, 0.1, 0.8), vec3f(0.1, 0.3, 0.9))[bin.level];
 }
 
+// While a tree changes level, each sample belongs to one of the two.
+fn own_samples(facts: Facts, pixel: vec2f) -> u32 {
+    let coarser = (1u << u32(4.0 * f32(facts.y >> 16u & 255u) / 255.0 + 0.999 * pixel_noise(pixel))) - 1u;
+    return select(~coarser, coarser, (facts.y >> 8u & 255u) == bin.level);
+}
+
+fn casts_shadow(spot: Spot, facts: Facts, texel: vec2f) -> bool {
+    let follows = (facts.y >> (24u + view.number) & 1u) != 0u;
+    let sample = dot(vec2u(texel) % 2u, vec2u(1u, 2u));
+    return tree_surface(spot, facts).alpha > 0.45 && (!follows || (own_samples(facts, texel) >> sample & 1u) != 0u);
+}
+
 fn tree_pixel(spot: Spot, facts: Facts, pixel: vec2f, salt: u32) -> Covered {
     let surface = tree_surface(spot, facts);
-    // While a tree changes level, each sample belongs to one of the two.
-    let coarser = (1u << u32(4.0 * f32(facts.y >> 16u) / 255.0 + 0.999 * pixel_noise(pixel))) - 1u;
-    let mask = coverage_mask(surface.alpha, salt) & select(~coarser, coarser, (facts.y >> 8u & 255u) == bin.level);
+    let mask = coverage_mask(surface.alpha, salt) & own_samples(facts, pixel);
     if mask == 0u {
         discard;
     }
@@ -68,7 +78,10 @@ fn tree_pixel(spot: Spot, facts: Facts, pixel: vec2f, salt: u32) -> Covered {
         case LEVELS: { return Covered(vec4f(level_color() * (0.3 + 0.7 * spot.openness), 1.0), mask); }
         default: {}
     }
-    let sun = bitcast<f32>(facts.w) * sunlight(spot.position, spot.normal, saturate(1.15 * openness * sqrt(openness)));
+    // An impostor's shadow lacks the specks that leaves cast on each other.
+    let unspeckled = 1.0 - select(0.0, 0.16, bin.level == IMPOSTOR) * spot.leafiness;
+    let distant = saturate(1.15 * openness * sqrt(openness)) / unspeckled;
+    let sun = bitcast<f32>(facts.w) * unspeckled * sunlight(spot.position, spot.normal, distant);
     // Leaves glow when the sun is behind them, in a deeper shade of their own colour.
     let against = saturate(dot(normalize(spot.position - world.eye), view.to_sun));
     let glow = spot.leafiness * forest.show_through * (0.35 + 0.4 * saturate(-dot(spot.normal, view.to_sun)) + against * against);
@@ -146,7 +159,7 @@ fn mesh_pixel(in: MeshVaryings) -> Covered {
 
 @fragment
 fn mesh_shadow(in: MeshVaryings) {
-    if tree_surface(mesh_spot(in), in.facts).alpha < 0.45 {
+    if !casts_shadow(mesh_spot(in), in.facts, in.clip.xy) {
         discard;
     }
 }
