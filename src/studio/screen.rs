@@ -128,7 +128,14 @@ impl Screen {
         &mut self,
         mut show: impl FnMut(&mut egui::Ui, [egui::TextureId; 2]),
     ) -> egui::FullOutput {
-        let input = self.input.take_egui_input(&self.window);
+        let mut input = self.input.take_egui_input(&self.window);
+        // A slider ignores a press that is over within one frame, so what follows waits for the next.
+        let is_press =
+            |event: &_| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        if let Some(press) = input.events.iter().position(is_press) {
+            self.input.egui_input_mut().events = input.events.split_off(press + 1);
+            self.window.request_redraw();
+        }
         self.input.egui_ctx().run_ui(input, |ui| show(ui, self.pictures))
     }
 

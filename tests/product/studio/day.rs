@@ -42,12 +42,7 @@ fn a_pdf_is_tweaked_recorded_compared_and_saved_and_all_is_there_after_a_restart
     let closed = await_screen(&desktop, "the book", has_paper);
     let tweak = |key: &str| {
         desktop.move_to(slider(key));
-        desktop.act("mousedown 1");
-        await_screen(&desktop, "the knob under the pointer", |screen| {
-            pixel(screen, slider(key) - 3.0 * glam::Vec2::Y)
-                != pixel(&closed, slider(key) - 3.0 * glam::Vec2::Y)
-        });
-        desktop.act("mouseup 1");
+        desktop.act("click 1");
         eventually(key, || unsaved(&folder).contains(key).then_some(()));
     };
     tweak("params.lead");
