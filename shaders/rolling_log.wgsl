@@ -4,7 +4,7 @@ import builtin::constants::PI;
 import builtin::curvature::{arc, curvature};
 
 struct Params {
-    /// In metres. Below zero the world curls up, and zero is flat. @range(-500, 500) @default(120)
+    /// In metres. Below zero the world curls up, and zero is flat. @range(-500, 500) @default(200)
     radius: f32,
     /// The way it rolls, in degrees from -z. @range(-180, 180)
     heading: f32,

@@ -97,7 +97,7 @@ fn quad_spot(in: QuadVaryings) -> Spot {
     let normal = normalize(mat3x3f(in.right, in.up, toward) * vec3f(slant, sqrt(max(0.95 - dot(slant, slant), 0.01))));
     let position = in.position + toward * (2.0 * shape.z - 1.0) * in.viewing.w;
     let species = forest.species[in.facts.y & 255u];
-    let masks = vec2f(mix(species.sway.z, species.sway.x, in.uv.y), 0.0);
+    let masks = vec2f(mix(species.sway.z, species.sway.x, in.uv.y), species.leafiness);
     return Spot(vec4f(baked[0].rgb / cover, baked[0].a), position, normal, in.uv, masks, shape.w, species.leafiness);
 }
 

@@ -73,7 +73,7 @@ fn exposed(color: vec3f, light: vec3f) -> vec3f {
 fn haze_color(way: vec3f) -> vec3f {
     let sunward = saturate(0.5 + 0.5 * dot(way, view.to_sun));
     let square = sunward * sunward;
-    return world.horizon + 0.22 * view.sun * square * square * square;
+    return mix(world.horizon, 0.7 * view.sun, 0.6 * square * square * square);
 }
 
 fn hazed(color: vec3f, position: vec3f) -> vec3f {

@@ -113,7 +113,7 @@ fn mark(tree: u32, view: u32, species: u32, level: u32) {
 // Measures a tree that stands as `vertex` says, and marks it for the views that see it.
 fn measure(number: u32, vertex: Vertex, kind: u32, yaw: f32, tint: vec3f, among: u32) {
     let species = forest.species[kind];
-    let half = vec3f(species.radius, species.size.y / 2.0, species.radius);
+    let half = vec3f(species.radius, max(species.size.y / 2.0, 0.1 * species.radius), species.radius);
     // Its foot, middle and top, and two points to the side of its middle.
     var points: array<vec3f, 5>;
     for (var probe = 0u; probe < 5u; probe++) {
@@ -123,7 +123,7 @@ fn measure(number: u32, vertex: Vertex, kind: u32, yaw: f32, tint: vec3f, among:
         points[probe] = bend(in_world(vertex, probed(vertex, rest, normal, vec2f(species.sway[u32(way.y + 1.0)], 0.0))));
     }
     let centre = (points[0] + 2.0 * points[1] + points[2]) / 4.0;
-    let axes = mat3x3f((points[3] - points[1]) / half.x, (points[2] - points[0]) / max(2.0 * half.y, 1e-6), (points[4] - points[1]) / half.z);
+    let axes = mat3x3f((points[3] - points[1]) / half.x, (points[2] - points[0]) / (2.0 * half.y), (points[4] - points[1]) / half.z);
     if all(points[0] == points[2]) && all(points[0] == points[3]) {
         return;
     }

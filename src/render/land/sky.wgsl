@@ -1,7 +1,7 @@
 // The sky: a double pyramid round the eye. Each corner of its waist finds the horizon of the bent land.
 
 const SECTORS = 96u;
-const HORIZON_STEPS = 40;
+const HORIZON_STEPS = 110;
 
 struct SkyVaryings {
     @builtin(position) clip: vec4f,
@@ -10,13 +10,21 @@ struct SkyVaryings {
     @location(1) horizon: vec2f,
 }
 
-fn horizon_toward(level: vec2f) -> f32 {
+// Walks outward over the land, and steers so that the bent path keeps to the bearing.
+fn horizon_toward(bearing: vec2f) -> f32 {
     var highest = -1.0;
-    for (var step = 0; step < HORIZON_STEPS; step++) {
-        let place = frame.eye.xz + level * world.distance * exp2(-0.25 * f32(step));
+    var way = bearing;
+    for (var step = HORIZON_STEPS; step >= 0; step--) {
+        let place = frame.eye.xz + way * world.distance * exp2(-0.1 * f32(step));
         let to = bend(vec3f(place.x, 0.0, place.y)) - world.eye;
-        if dot(to.xz, level) > 0.5 * length(to.xz) {
+        let seen = direction_or(vec3f(to.x, 0.0, to.z), vec3f(0.0)).xz;
+        // The cosine and the sine of the turn that is needed.
+        let turn = vec2f(dot(seen, bearing), seen.x * bearing.y - seen.y * bearing.x);
+        if turn.x > 0.99 {
             highest = max(highest, normalize(to).y);
+        }
+        if turn.x > 0.8 {
+            way = turn.x * way + turn.y * vec2f(-way.y, way.x);
         }
     }
     return min(highest, 0.2);
@@ -49,7 +57,7 @@ fn sky(in: SkyVaryings) -> @location(0) vec4f {
     let haze = haze_color(way);
     let from_sun = 1.0 - dot(way, view.to_sun);
     var color = mix(world.zenith, haze, exp(-6.5 * height));
-    color += view.sun * (0.35 * exp(-60.0 * from_sun) + 3.0 * (1.0 - smoothstep(1e-4, 3e-4, from_sun)));
+    color = mix(color, view.sun, 0.6 * exp(-45.0 * from_sun)) + 3.0 * view.sun * (1.0 - smoothstep(1e-4, 3e-4, from_sun));
 
     if world.clouds > 0.0 && height > 0.0 {
         let at = 2.2 * way.xz / (height + 0.14) + vec2f(40.0, 17.0);
