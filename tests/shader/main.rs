@@ -65,6 +65,11 @@ fn assert_refused(text: &str, words: &str) -> Diagnostic {
 #[test]
 fn the_examples_in_the_manual_load() {
     let blocks = include_str!("../../docs/shaders.md").split("```wgsl").skip(1);
-    let examples = blocks.map(|block| load(block.split("```").next().unwrap()).unwrap());
-    assert_eq!(examples.map(|shader| shader.params.len()).collect::<Vec<_>>(), [3, 4, 4]);
+    let examples = blocks.map(|block| block.split("```").next().unwrap()).map(|text| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, text).unwrap();
+        let load = if text.contains("fn bend") { Shader::load_bend } else { Shader::load };
+        load(file.path(), &Files::default()).unwrap()
+    });
+    assert_eq!(examples.map(|shader| shader.params.len()).collect::<Vec<_>>(), [3, 4, 4, 1]);
 }

@@ -59,13 +59,15 @@ fn sky(in: SkyVaryings) -> @location(0) vec4f {
     var color = mix(world.zenith, haze, exp(-6.5 * height));
     color = mix(color, view.sun, 0.6 * exp(-45.0 * from_sun)) + 3.0 * view.sun * (1.0 - smoothstep(1e-4, 3e-4, from_sun));
 
-    if world.clouds > 0.0 && height > 0.0 {
-        let at = 2.2 * way.xz / (height + 0.14) + vec2f(40.0, 17.0);
+    // Clouds keep their places whatever the bend, and only fade toward the horizon.
+    let clearance = min(height, way.y + 0.14);
+    if world.clouds > 0.0 && clearance > 0.0 {
+        let at = 2.2 * way.xz / (way.y + 0.26) + vec2f(40.0, 17.0);
         let depth = billows(at) - 0.8 + 0.6 * world.clouds;
         // They are brighter on the side that thins toward the sun.
         let lit = saturate(0.75 + 3.0 * (smooth_noise(at) - smooth_noise(at + 0.12 * view.to_sun.xz)) - 1.3 * depth);
         let cloud = mix((0.9 - 0.8 * depth) * world.horizon, 0.6 * world.horizon + 0.45 * view.sun, lit);
-        color = mix(color, cloud, smoothstep(0.0, 0.13, depth) * smoothstep(0.0, 0.13, height));
+        color = mix(color, cloud, smoothstep(0.0, 0.13, depth) * smoothstep(0.0, 0.13, clearance));
     }
     // Half a step of noise hides the bands of eight bits.
     return vec4f(color * (1.0 + 0.012 * (pixel_noise(in.clip.xy) - 0.5)), 1.0);
