@@ -31,6 +31,18 @@ pub fn builtin_names(extension: &str) -> Vec<String> {
     paths.filter_map(|path| Some(format!("{ROOT}{}", path.file_stem()?.to_str()?))).collect()
 }
 
+/// Every built-in file, with its path in the checkout.
+pub fn builtin_files() -> Vec<(PathBuf, &'static [u8])> {
+    let mut folders: Vec<_> =
+        FOLDERS.iter().map(|(name, folder, _)| (Path::new(name), *folder)).collect();
+    let mut files = Vec::new();
+    while let Some((top, folder)) = folders.pop() {
+        folders.extend(folder.dirs().map(|inner| (top, inner)));
+        files.extend(folder.files().map(|file| (top.join(file.path()), file.contents())));
+    }
+    files
+}
+
 /// `builtin:paper` is `builtin:/shaders/paper.wgsl`, and `builtin:feel.rhai` is in `scripts`.
 pub(super) fn resolve(folder: &Path, written: &str) -> Option<PathBuf> {
     let Some(name) = written.strip_prefix(ROOT) else {

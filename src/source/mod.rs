@@ -10,7 +10,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-pub use builtin::{builtin_names, is_builtin};
+pub use builtin::{builtin_files, builtin_names, is_builtin};
 pub use cache::Cache;
 pub use dependencies::Dependencies;
 

@@ -97,16 +97,10 @@ impl Player {
         let stem = place.file_stem().unwrap_or_default().display();
         let folder = free_name(source::folder_of(&place), &format!("{stem}-project"), "");
         if is_builtin && scene::is_scene_file(&input) {
-            let copy_of = |file: &Path| folder.join(file.components().skip(1).collect::<PathBuf>());
-            for file in project
-                .files
-                .files()
-                .filter(|file| source::is_builtin(file) && !source::is_folder(file))
-            {
-                let bytes = source::read(file)?;
-                output::write(&copy_of(file), |copy| copy.write_all(&bytes))?;
+            for (file, bytes) in source::builtin_files() {
+                output::write(&folder.join(file), |copy| copy.write_all(bytes))?;
             }
-            return Ok((copy_of(&input), Vec::new()));
+            return Ok((folder.join(input.components().skip(1).collect::<PathBuf>()), Vec::new()));
         }
         let pages = project.books().map(|(book, _)| {
             (

@@ -22,8 +22,8 @@ use crate::{
     source::{self, Files},
 };
 
-/// After a longer sleep, the steps before this many seconds are not traced.
-const TRACED: f64 = 2.0;
+/// Of a longer jump, only this many seconds at the end are traced.
+const TRACED: f64 = 10.0;
 /// Even a still scene takes its steps this often, so that waking never has far to catch up.
 const LONGEST_SLEEP: f64 = 5.0;
 /// On a kiosk, a zoom that nobody has touched for this long is undone.
@@ -280,8 +280,12 @@ impl Player {
 
     fn step_to(&mut self, time: f64) -> Result<()> {
         let mut reached = self.runtime.playback.state.time().max(time - TRACED);
-        while self.is_playing && reached < time - 1e-6 {
-            self.runtime.seek(reached + STEP / 2.0)?;
+        while self.is_playing
+            && reached < time - 1e-6
+            && let Some(next) =
+                self.runtime.playback.next_activity(reached).filter(|it| *it <= time)
+        {
+            self.runtime.seek(next.max(reached + STEP / 2.0))?;
             self.trace.follow(&self.runtime.playback);
             reached = self.runtime.playback.state.time();
         }

@@ -85,3 +85,15 @@ fn a_pdf_is_tweaked_recorded_compared_and_saved_and_all_is_there_after_a_restart
     });
     assert!(last.lines().filter(|line| !line.starts_with("grain = ")).eq(saved.lines()), "{last}");
 }
+
+#[test]
+fn saving_an_example_makes_a_project_that_stands_alone() {
+    let folder = Folder::with(&[]);
+    let desktop = Desktop::launch(&folder, &PLAIN.map(|set| ["--set", set]).concat());
+    desktop.act("key ctrl+s");
+    eventually("the save", || {
+        folder.read("errors.txt").contains("saved demo-project").then_some(())
+    });
+    let [listing, _] = folder.run(&["check", "demo-project/scenes/demo.toml"], 0);
+    assert!(listing.contains("book.main: 20 pages"), "{listing}");
+}
