@@ -1,6 +1,6 @@
 //! How near `render` comes to the slower of drawing alone and encoding alone, and whether its
-//! memory grows with the length. `cargo bench --bench render -- [WxH] [FORMAT...]` prints a line of
-//! JSON for each format.
+//! memory grows with the length. `cargo bench --bench render -- [WxH] [memory] [FORMAT...]` prints
+//! a line of JSON for each; with no name, for all.
 
 use std::{path::Path, thread, time::Instant};
 
@@ -15,7 +15,9 @@ use leafwright::{
 use serde_json::json;
 
 const FPS: f64 = 30.0;
-const FRAMES: u32 = 90;
+const FRAMES: u32 = 60;
+/// The middle one is reported.
+const ROUNDS: usize = 3;
 /// How many times as long the second run for memory is.
 const LONGER: u32 = 5;
 
@@ -39,7 +41,7 @@ fn main() -> Result<()> {
     });
     let view = View::of_size(size.unwrap_or(UVec2::new(1920, 1080)));
     let is_named = |name: &str| words.iter().any(|word| word == name);
-    let wants_all = !FORMATS.iter().any(|(name, _)| is_named(name));
+    let wants_all = !is_named("memory") && !FORMATS.iter().any(|(name, _)| is_named(name));
     let formats: Vec<_> =
         FORMATS.into_iter().filter(|(name, _)| wants_all || is_named(name)).collect();
 
@@ -51,28 +53,38 @@ fn main() -> Result<()> {
         frames: Some(0..frames.into()),
         ..Film::default()
     };
-    let mut peaks = Vec::new();
-    for frames in [FRAMES, LONGER * FRAMES] {
-        film(formats[0].0, frames).render(&mut runtime, &mut |_| Ok(()))?;
-        peaks.push(json!({ "frames": frames, "peak_rss_mib": peak_rss_mib() }));
+    // First, while the peak is still that of rendering alone.
+    if wants_all || is_named("memory") {
+        let mut peaks = Vec::new();
+        for frames in [FRAMES, LONGER * FRAMES] {
+            film("png", frames).render(&mut runtime, &mut |_| Ok(()))?;
+            peaks.push(json!({ "frames": frames, "peak_rss_mib": peak_rss_mib() }));
+        }
+        println!("{}", json!({ "workload": "render-memory", "runs": peaks }));
     }
-    println!("{}", json!({ "workload": "render-memory", "format": formats[0].0, "runs": peaks }));
 
     let pictures = times().map(|time| runtime.picture(time, view).map(Pixels::from));
     let pictures = pictures.collect::<Result<Vec<_>>>()?;
     for (name, codec) in formats {
         let film = film(name, FRAMES);
-        let drawing = rate(|| draw(&mut runtime, view))?;
-        let encoding = rate(|| encode(&pictures, &film.path, codec))?;
-        let both = rate(|| film.render(&mut runtime, &mut |_| Ok(())))?;
+        let round = |_| {
+            let drawing = rate(|| draw(&mut runtime, view))?;
+            let encoding = rate(|| encode(&pictures, &film.path, codec))?;
+            let both = rate(|| film.render(&mut runtime, &mut |_| Ok(())))?;
+            Ok([100.0 * both / drawing.min(encoding), drawing, encoding, both])
+        };
+        let mut rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
+        rounds.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let [percent, drawing, encoding, both] = rounds[ROUNDS / 2];
         let report = json!({
-            "workload": "render",
-            "format": name,
-            "size": format!("{}x{}", view.size[0], view.size[1]),
-            "adapter": runtime.renderer.gpu().name(),
-            "fps": { "drawing": drawing, "encoding": encoding, "render": both },
-            "percent_of_slower": (100.0 * both / drawing.min(encoding)).round(),
-        });
+                   "workload": "render",
+                   "format": name,
+                   "size": format!("{}x{}", view.size[0], view.size[1]),
+                   "adapter": runtime.renderer.gpu().name(),
+                   "fps": { "drawing": drawing, "encoding": encoding, "render": both },
+                   "percent_of_slower": percent.round(),
+        "least_and_most": [rounds[0][0].round(), rounds[ROUNDS - 1][0].round()],
+               });
         println!("{report}");
     }
     Ok(())
@@ -81,7 +93,8 @@ fn main() -> Result<()> {
 fn open(folder: &Path) -> Result<Runtime> {
     let script = folder.join("sway.rhai");
     output::write(&script, |file| file.write_all(SCRIPT.as_bytes()))?;
-    let sets = [format!("script={script:?}"), "book.main.page=4".into()];
+    let sets =
+        [format!("script={script:?}"), "book.main.page=4".into(), "render.shadows=hard".into()];
     let assignments = sets.iter().map(|set| set.parse().expect("it is an assignment")).collect();
     let input = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/book.toml");
     Runtime::open(Request { input, assignments }, Options::default())
