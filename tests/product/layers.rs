@@ -40,7 +40,8 @@ fn used_modules(source: &str) -> Vec<String> {
 fn a_module_uses_only_the_rows_above_it_in_the_architecture() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let architecture = fs::read_to_string(root.join("ARCHITECTURE.md")).unwrap();
-    let rows = architecture.lines().filter(|line| line.starts_with("| `"));
+    let is_row = |line: &&str| line.starts_with("| `");
+    let rows = architecture.lines().skip_while(|line| !is_row(line)).take_while(is_row);
     let rows = rows.map(|line| {
         line.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect::<Vec<_>>()
     });
