@@ -208,13 +208,13 @@ fn turn_curve(curve: ?) -> ?;
 /// Gives a parameter of a book's or a sheet's shader its value through each turn.
 fn curve(book: ?, parameter: ?, curve: ?) -> ?;
 
-/// A number from 0 up to 1, or from `low` up to `high`. The same on every run.
+/// A number from 0 up to 1 or, given both, from `low` up to `high`. The same on every run.
 fn random() -> ?;
 
-/// A number from 0 up to 1, or from `low` up to `high`. The same on every run.
+/// A number from 0 up to 1 or, given both, from `low` up to `high`. The same on every run.
 fn random(low: ?) -> ?;
 
-/// A number from 0 up to 1, or from `low` up to `high`. The same on every run.
+/// A number from 0 up to 1 or, given both, from `low` up to `high`. The same on every run.
 fn random(low: ?, high: ?) -> ?;
 
 /// Smooth noise from -1 to 1, with about one rise or fall a unit.

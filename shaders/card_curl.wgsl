@@ -25,7 +25,8 @@ fn deform(v: Vertex, p: Params) -> vec3f {
     // How far the cylinder starts past the card's middle, and how far that is from a corner.
     let middle = dot(p.point - vec2f(v.size.x / 2.0, 0.0), heading);
     let corner = dot(v.size.xz / 2.0, abs(heading));
-    let travel = p.progress * max(PI * p.radius + corner - middle, 0.0);
+    let to_first_touch = max(-middle - corner, 0.0);
+    let travel = mix(to_first_touch, max(PI * p.radius + corner - middle, 0.0), p.progress);
 
     let passed = dot(p.point - place, heading) + travel;
     if passed <= 0.0 {

@@ -51,7 +51,9 @@ pub fn riffle(
         let duration = if run.len() == 1 {
             time
         } else {
-            turn_time.min((0.4 * time).max(0.8 * time - 0.04 * run.len() as f64))
+            // However slow the riffle, the next leaf is up before the last is down.
+            let brisk = turn_time.min((0.4 * time).max(0.8 * time - 0.04 * run.len() as f64));
+            brisk.max(3.0 * time / (run.len() + 2) as f64)
         };
         let window = time - duration;
         let count = run.len().min(3 + (window * FLIGHTS_PER_SECOND) as usize).min(MAX_FLIGHTS);

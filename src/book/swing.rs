@@ -105,9 +105,14 @@ impl Swing {
         self.duration >= 0.0 && numbers.iter().chain([&self.duration]).all(|it| it.abs() < 1e12)
     }
 
+    /// Whether it goes the whole way by itself, from one side to the other.
+    pub fn is_turn(&self) -> bool {
+        self.motion == Motion::Turn
+    }
+
     /// Whether it is a turn that has yet to begin.
     pub fn is_waiting(&self, time: f64) -> bool {
-        self.motion == Motion::Turn && time <= self.start
+        self.is_turn() && time <= self.start
     }
 
     pub fn is_flying(&self, time: f64) -> bool {
@@ -129,7 +134,7 @@ impl Swing {
 
     /// How far through its curves it is, if it set out as a turn.
     pub fn phase(&self, time: f64) -> Option<f64> {
-        if self.motion == Motion::Turn { Some(self.fraction(time)) } else { self.frozen_phase }
+        if self.is_turn() { Some(self.fraction(time)) } else { self.frozen_phase }
     }
 
     pub fn progress(&self, time: f64, curve: &Curve) -> f64 {

@@ -74,6 +74,12 @@ impl Turning {
         self.flights.iter().any(|flight| flight.swing.grip != Grip::Hover)
     }
 
+    /// Whether the leaves that had to move for `goal` to be reached, that way, have all landed.
+    pub fn has_reached(&self, goal: usize, forward: bool) -> bool {
+        let end = self.flights.back().map_or(self.turned, |flight| flight.leaves.end);
+        !self.is_turning() || if forward { self.turned >= goal } else { end <= goal }
+    }
+
     /// Adds the leaves that have landed to their stacks.
     pub fn land(&mut self, time: f64) {
         let landed =
@@ -106,6 +112,10 @@ impl Turning {
                 && (flight.swing.over || flight.leaves.start >= goal)
         };
         self.cancel_waiting(time, |flight| !onward(flight));
+        // A leaf that lands just now makes a whole turn back, and does not turn in the air.
+        if !self.flights.iter().all(onward) {
+            self.land(time + 1e-9);
+        }
         self.divide_at(goal);
         for flight in &mut self.flights {
             let over = flight.leaves.end <= goal;

@@ -51,17 +51,23 @@ impl Pipelines {
     pub fn prepare(&self, programs: &[Program]) -> Result<()> {
         let compiler = || thread::Builder::new().stack_size(shader::STACK_BYTES);
         thread::scope(|scope| {
-            let mut jobs = Vec::new();
+            let (mut jobs, mut failed) = (Vec::new(), None);
             for program in programs {
                 for recipe in Recipe::all_for(program) {
-                    if let Entry::Vacant(entry) = self.lock().entry(recipe.clone()) {
-                        entry.insert(Arc::default());
-                        jobs.push(compiler().spawn_scoped(scope, || {
-                            self.get(recipe, Some(&program.shader)).map(drop)
-                        }));
+                    match self.lock().entry(recipe.clone()) {
+                        Entry::Occupied(entry) => {
+                            failed = failed.or(entry.get().get().and_then(|it| it.clone().err()))
+                        }
+                        Entry::Vacant(entry) => {
+                            entry.insert(Arc::default());
+                            jobs.push(compiler().spawn_scoped(scope, || {
+                                self.get(recipe, Some(&program.shader)).map(drop)
+                            }));
+                        }
                     }
                 }
             }
+            failed.map_or(Ok(()), Err)?;
             self.mipmaps();
             // What finds no thread is compiled when it is first drawn.
             jobs.into_iter()

@@ -16,6 +16,7 @@ pub struct Recording {
     /// With the parameters that the script declares.
     pub catalog: Catalog,
     seen: Seen,
+    files: Files,
 }
 
 #[derive(Clone, PartialEq)]
@@ -76,7 +77,7 @@ impl Recording {
             &given,
             &seen.books,
         )?;
-        Ok(Self { script: Arc::new(script), catalog, seen })
+        Ok(Self { script: Arc::new(script), catalog, seen, files: files.snapshot() })
     }
 }
 
@@ -93,8 +94,8 @@ impl Project {
         seen.given.extend(
             tweaks.iter().map(|(slot, value)| (self.catalog.address(*slot), value.clone())),
         );
-        let Recording { script, catalog, .. } = Recording::record(seen, &Files::default())?;
-        // Slots would no longer hold if a tweak changed what is declared, or the file has since.
+        let Recording { script, catalog, .. } = Recording::record(seen, &self.recording.files)?;
+        // Slots would no longer hold if a tweak changed what is declared.
         Ok(if catalog == self.catalog { Self { script, ..self.clone() } } else { self.clone() })
     }
 }

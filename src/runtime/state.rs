@@ -1,6 +1,6 @@
 //! All that changes as a scene runs. It is plain data, so a checkpoint is a clone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::{
     derived::Derived,
@@ -44,8 +44,10 @@ pub struct State {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BookState {
     pub turning: Turning,
-    /// Where the script was last told that the book is going, and whether it has yet to arrive.
-    pub announced: (usize, bool),
+    /// Where the script was last told that the book is going.
+    pub announced: usize,
+    /// The goals of the turns that have yet to end, and whether each is forward.
+    pub under_way: VecDeque<(usize, bool)>,
     /// Whether it was the script that last turned it.
     pub is_cued: bool,
     /// The `progress` that held a leaf up until a visitor took over. Another value holds one up again.
@@ -71,7 +73,8 @@ impl BookState {
         let turned = volume.leaves.turned_at(page.saturating_sub(1) as usize);
         Self {
             turning: Turning::open_at(turned),
-            announced: (turned, false),
+            announced: turned,
+            under_way: VecDeque::new(),
             is_cued: false,
             let_down: None,
         }

@@ -150,15 +150,24 @@ impl<'a> Stepper<'a> {
         for (object, volume) in self.project.books() {
             let page = |turned| volume.leaves.page_at(turned) as u32 + 1;
             let Some(state) = self.state.books.get_mut(&object.section) else { continue };
-            let ((from, is_under_way), goal) = (state.announced, state.turning.goal());
-            let book = object.section;
-            if goal != from {
-                state.announced = (goal, true);
-                self.tell(&Event::TurnStarted { book, from: page(from), to: page(goal) });
-            } else if is_under_way && !state.turning.is_turning() {
-                state.announced.1 = false;
-                self.tell(&Event::TurnEnded { book, page: page(goal) });
+            let (book, turning) = (object.section, &state.turning);
+            let (from, goal) =
+                (std::mem::replace(&mut state.announced, turning.goal()), turning.goal());
+            let mut events = Vec::new();
+            // A turn that is reversed in the air never ends. One that is undone as it lands does.
+            let has_landed = turning.flights().all(|flight| flight.swing.is_turn());
+            let is_reversed = |forward: bool| goal != from && forward != (goal > from);
+            state.under_way.retain(|(_, forward)| has_landed || !is_reversed(*forward));
+            while let Some((reached, _)) = state.under_way.pop_front_if(|(goal, forward)| {
+                is_reversed(*forward) || turning.has_reached(*goal, *forward)
+            }) {
+                events.push(Event::TurnEnded { book, page: page(reached) });
             }
+            if goal != from {
+                state.under_way.push_back((goal, goal > from));
+                events.push(Event::TurnStarted { book, from: page(from), to: page(goal) });
+            }
+            events.iter().for_each(|event| _ = self.tell(event));
         }
     }
 

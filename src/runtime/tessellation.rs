@@ -38,6 +38,7 @@ struct Key {
     words: Vec<[u32; 2]>,
     /// Above the highest index, which a shader may read too.
     instances: u32,
+    seed: u32,
 }
 
 /// The most that any pose bends, across and down, with the sheet's sides as 1.
@@ -91,6 +92,7 @@ impl Key {
         };
         Self {
             code: piece.shader.deform.clone(),
+            seed: piece.owner.seed,
             size: piece.shape.size().to_array().map(f32::to_bits),
             words: (0..each)
                 .map(|word| {

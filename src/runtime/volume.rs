@@ -11,10 +11,9 @@ use crate::{
     content::Picture,
     diagnostic::{Diagnostic, Result},
     param::{Slot, Value, Values},
-    scene::{self, Binding, Cover, Layout},
+    scene::{self, Binding, Cover, Layout, USUAL_SIZE},
 };
 
-const USUAL_SIZE: Vec2 = Vec2::new(2.0, 2.8);
 /// A book takes the middle shape of its first few pages, as a cover or a fold-out may differ.
 const SAMPLED_PAGES: usize = 5;
 
@@ -27,6 +26,12 @@ impl Loading<'_> {
     ) -> Result<Volume> {
         if book.pages.is_empty() {
             return Err(Diagnostic::new("a book needs pages").help("add `pages = \"file.pdf\"`"));
+        }
+        if book.split && book.binding == Binding::Top {
+            return Err(Diagnostic::new(
+                "a book that is bound at the top cannot `split` wide pages",
+            )
+            .help("they are cut into a left and a right half"));
         }
         let paths: Vec<_> = book.pages.iter().map(|written| self.path(written)).collect();
         let (mut pages, mut documents) = (Vec::new(), Vec::new());

@@ -25,6 +25,7 @@ use crate::{
 };
 
 const FORMAT: f64 = 1.0;
+pub const USUAL_SIZE: glam::Vec2 = glam::Vec2::new(2.0, 2.8);
 pub const MAX_GRID: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -311,6 +312,14 @@ impl Scene {
 pub fn check_extent(key: &str, value: &Value) -> Result<()> {
     let expected = match key {
         "size" if value.numbers().any(|side| side <= 0.0) => "sizes above 0".into(),
+        "fov" if value.numbers().any(|fov| fov <= 0.0 || fov >= 180.0) => {
+            "between 0 and 180 degrees".into()
+        }
+        "thickness" | "corner" | "turn_time" | "settle_time" | "riffle_time" | "drag_ease"
+            if value.numbers().any(|it| it < 0.0) =>
+        {
+            "0 or more".into()
+        }
         "grid"
             if !value
                 .numbers()

@@ -78,7 +78,7 @@ keys! {
         size: UVec2 = [1920, 1080] => fixed();
         /// Soft shadows, with darkening where things meet, or plain hard ones.
         shadows: Shadows = "soft" => fixed();
-        /// How sharp pictures stay at a slant.
+        /// How sharp pictures stay at a slant. A software driver goes without.
         anisotropy: u32 = 16 => limits(1, 16).fixed();
         /// Off, everything is drawn in full detail, however small it is.
         lod: bool = true;
@@ -129,7 +129,7 @@ keys! {
     Sheet includes placement: Placement, finish: Finish, feel: Feel {
         /// The shader that shapes it.
         shader: String = "builtin:paper" => fixed();
-        /// Width and height, in metres, or in pixels on the screen.
+        /// Width and height, in metres. On the screen they are pixels, and by default 300 by 420.
         size: Vec2 = [2, 2.8];
         /// Cells across and down. Without it, the grid follows the size on screen.
         grid: Option<UVec2>;

@@ -45,6 +45,9 @@ fn register_arithmetic(engine: &mut Engine) {
         if a.checked_rem(b) == Some(0) { (a / b).into() } else { (a as f64 / b as f64).into() }
     }
     engine.set_fast_operators(false).register_fn("/", divide);
+    // `floor` and `param` give floats, and loops count up to them.
+    engine.register_fn("..", |from: i64, to: f64| from..to.ceil() as i64);
+    engine.register_fn("..=", |from: i64, to: f64| from..=to.floor() as i64);
     engine.register_fn("/=", |a: &mut Dynamic, b: i64| -> Outcome<()> {
         *a = match a.as_int() {
             Ok(whole) => divide(whole, b),

@@ -74,6 +74,13 @@ impl Script {
 fn record(host: Host, sources: Sources, roots: &[usize], books: &[BookFacts]) -> Result<Script> {
     check::names(&sources, roots)?;
     let (mut host, modules) = host.serve(budget::TOP_LEVEL, || run_each(&sources));
+    // What it printed is most wanted when it fails.
+    let modules = modules.map_err(|mut error| {
+        let printed = host.printed.iter().map(|line| format!("printed: {line}"));
+        error.help =
+            error.help.into_iter().chain(printed).reduce(|all, line| format!("{all}\n{line}"));
+        error
+    });
     let rules = Rules::new(&sources, &modules?, roots);
     check::addresses(&sources, &host)?;
     let main = host.finish_take();

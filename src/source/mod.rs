@@ -5,6 +5,7 @@ mod cache;
 mod dependencies;
 
 use std::{
+    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -36,14 +37,25 @@ pub fn folder_of(file: &Path) -> &Path {
 #[derive(Default)]
 pub struct Files {
     read: Mutex<Dependencies>,
+    texts: Mutex<HashMap<PathBuf, Arc<Text>>>,
 }
 
 impl Files {
+    /// A file that is asked for again has the same text again.
     pub fn text(&self, path: &Path) -> Result<Arc<Text>> {
+        if let Some(text) = lock(&self.texts).get(path) {
+            return Ok(text.clone());
+        }
         let bytes = read_up_to(path, MAX_TEXT_BYTES);
         self.record().insert(path, Stamp::of_content(bytes.as_deref().ok()));
-        let bytes = bytes?;
-        Ok(Text::new(path, encoding_rs::UTF_8.decode(&bytes).0))
+        let text = Text::new(path, encoding_rs::UTF_8.decode(&bytes?).0);
+        lock(&self.texts).insert(path.to_owned(), text.clone());
+        Ok(text)
+    }
+
+    /// A store that goes on giving the texts that this one has given, whatever is saved since.
+    pub fn snapshot(&self) -> Self {
+        Self { texts: lock(&self.texts).clone().into(), ..Self::default() }
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
@@ -68,8 +80,12 @@ impl Files {
     }
 
     fn record(&self) -> MutexGuard<'_, Dependencies> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.read)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn is_folder(path: &Path) -> bool {

@@ -59,6 +59,8 @@ pub struct Player {
     due: Option<f64>,
     /// The clock stands while a page is missing, so that no turn ever shows a blank one.
     is_held: bool,
+    /// Whether the user has let go of the button since the playhead last jumped.
+    has_clicked: bool,
 }
 
 impl Player {
@@ -85,6 +87,7 @@ impl Player {
             last_frame: (Instant::now(), Duration::ZERO),
             due: Some(0.0),
             is_held: true,
+            has_clicked: false,
             messages,
             runtime,
             mode,
@@ -136,7 +139,7 @@ impl Player {
         {
             self.set_playing(true);
             self.looping = None;
-        } else if !self.is_playing
+        } else if (!self.is_playing && !matches!(input, Input::Release))
             || self.looping.is_some()
             || (self.inputs.is_empty()
                 && self.runtime.playback.is_replaying()
@@ -156,7 +159,7 @@ impl Player {
     }
 
     pub fn seek(&mut self, time: f64) {
-        self.time = time.max(0.0);
+        (self.time, self.has_clicked) = (time.max(0.0), false);
         self.invalidate();
     }
 
@@ -215,6 +218,8 @@ impl Player {
         if std::mem::replace(&mut self.view, view) != view {
             self.invalidate();
         }
+        // A click that is only replayed opens no link.
+        self.has_clicked |= self.inputs.contains(&Input::Release);
         let drawn = self.step_and_draw(elapsed.min(self.last_frame.1.as_secs_f64()));
         let has_drawn = drawn == Ok(true);
         self.messages
@@ -224,9 +229,7 @@ impl Player {
                 Notice::Fault(fault) => self.messages.fault(fault),
                 Notice::Printed(line) => self.messages.print(line),
                 Notice::Link(url)
-                    if self.mode == Mode::Studio
-                        && !self.runtime.playback.is_replaying()
-                        && self.looping.is_none() =>
+                    if self.mode == Mode::Studio && std::mem::take(&mut self.has_clicked) =>
                 {
                     _ = open::that_detached(url)
                 }

@@ -281,6 +281,11 @@ fn a_surface_and_its_pictures_colour_a_sheet() {
     );
     let stage = runtime.frame(0.0, view(64, 64)).unwrap().stages.remove(0);
     assert!((runtime.renderer.probe(&stage).unwrap()[0][0].position.y - 0.2).abs() < 1e-3);
+
+    // Sheets that share a picture, probed before anything has been drawn.
+    let mut runtime = folder.open(&["sheet.card.count=2", "sheet.card.1.color=#ff0000"]);
+    let stage = runtime.frame(0.0, view(64, 64)).unwrap().stages.remove(0);
+    assert!((runtime.renderer.probe(&stage).unwrap()[1][0].position.y - 0.2).abs() < 1e-3);
 }
 
 #[test]

@@ -138,4 +138,10 @@ fn a_subdivided_mesh_bends() {
         .find(|point| point.position.distance(Vec3::new(0.0, 0.82, 0.0)) < 1e-4)
         .unwrap();
     assert!(middle.normal().y > 0.99);
+
+    [Input::Press([400.0, 300.0]), Input::Move([300.0, 300.0])]
+        .into_iter()
+        .for_each(|input| runtime.playback.input(input));
+    runtime.seek(1.0).unwrap();
+    assert!(runtime.playback.state.hand.is_pressed() && !runtime.playback.state.hand.is_holding());
 }

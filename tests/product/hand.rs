@@ -283,6 +283,27 @@ fn links_lead_to_their_page_or_out() {
 }
 
 #[test]
+fn scripted_turns_keep_their_time_and_each_one_ends() {
+    let script = "let album = book(\"main\"); album.curve = \"linear\";
+        album.turn(1, 2); album.turn(-1, 2); album.go_to(24, 6);
+        for leaf in 0..floor(2.5) { album.turn(); }
+        fn on_turn_end(book, page) { print(page); }";
+    let mut visitor = Visitor::with_book("", script);
+    visitor.wait(3.0);
+    let moment = visitor.runtime.playback.moment(3.0);
+    assert!(
+        (moment.book(&moment.project.objects[0]).unwrap().airborne[0].progress - 0.5).abs() < 1e-3
+    );
+    visitor.wait(4.0);
+    assert_eq!(visitor.airborne(), 2, "a slow riffle has no pause in it");
+    visitor.wait(6.0);
+    assert_eq!(
+        visitor.runtime.playback.notices,
+        [22, 20, 24, 26, 28].map(|page| Notice::Printed(page.to_string()))
+    );
+}
+
+#[test]
 fn rules_govern_visitors_but_not_sequences() {
     let script = "let album = book(\"main\"); wait(5); album.go_to(40, 0.5);
         fn can_turn(book, from, to) { to <= 22 }

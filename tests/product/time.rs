@@ -148,11 +148,13 @@ fn a_scripts_parameter_is_an_address_like_any_other() {
     assert_eq!(progress(&mut folder.open(&[])), 0.5);
     let mut runtime = folder.open(&["params.gust=0.25"]);
     assert_eq!(progress(&mut runtime), 0.25);
+    folder.write("a.rhai", "a broken save, which changes nothing");
     runtime.tweak(
         runtime.project().catalog.resolve("params.gust").unwrap(),
         Some(Value::Number(0.75)),
     );
     assert_eq!(progress(&mut runtime), 0.75);
+    folder.write("a.rhai", SCRIPT);
     let [_, error] = folder.run(&["check", "scene.toml", "--set", "params.gusd=1"], 1);
     assert!(error.contains("did you mean `gust`"), "{error}");
 }

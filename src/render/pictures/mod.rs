@@ -22,7 +22,7 @@ use crate::{
     shader::{MAX_PICTURES, Shader},
 };
 use shelf::{Place, Shelf, layer_view};
-use wants::{Format, Want, Wants};
+use wants::{Format, Want, Wants, distinct};
 use workers::{Decoded, Workers};
 
 /// Frames after which a shelf that nothing has wanted is given back.
@@ -120,7 +120,7 @@ impl Pictures {
 
     /// Waits for the pictures that a stage's shaders read, which a probe needs too.
     pub fn fetch_parameters(&mut self, stage: &Stage) -> Result<()> {
-        let now: Vec<Want> = Want::parameters_of(stage).collect();
+        let now = distinct(Want::parameters_of(stage));
         if now.iter().any(|want| self.exact(want).is_none()) {
             self.take_in(&Wants { now, soon: Vec::new() }, Patience::Exact);
         }
@@ -318,7 +318,10 @@ impl Pictures {
     }
 }
 
-pub fn sampler(gpu: &Gpu, repeats: bool, anisotropy_clamp: u16) -> wgpu::Sampler {
+pub fn sampler(gpu: &Gpu, repeats: bool, anisotropy: u16) -> wgpu::Sampler {
+    // Mesa's software driver is slow at it, and scatters wrongly filtered specks over a picture.
+    let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    let anisotropy_clamp = if is_software { 1 } else { anisotropy };
     let mode = if repeats { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: mode,

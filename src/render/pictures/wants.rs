@@ -131,7 +131,7 @@ impl Wants {
     }
 }
 
-fn distinct(wants: impl IntoIterator<Item = Want>) -> Vec<Want> {
+pub fn distinct(wants: impl IntoIterator<Item = Want>) -> Vec<Want> {
     let mut seen = HashSet::new();
     wants.into_iter().filter(|want| seen.insert(want.clone())).collect()
 }

@@ -50,7 +50,9 @@ impl<'a> Moment<'a> {
             let progress = self.param(values, slot).number().filter(|it| {
                 *it > 0.0 && (is_own || (leaf == book.turned && Some(*it) != let_down))
             })?;
-            limit = (progress as f32).min(limit);
+            // A leaf that is as far over as the one before it would cut through that one.
+            limit =
+                Some(progress.min(1.0) as f32).filter(|it| leaf == book.turned || *it < limit)?;
             Some(Airborne {
                 leaves: leaf..leaf + 1,
                 progress: limit,

@@ -10,11 +10,8 @@ use crate::{
     geometry::Bounds,
     param::{Kind, Slot, Value, Values},
     runtime::{View, project::Object},
-    scene::{self, Keys, Space},
+    scene::{self, Keys, Space, USUAL_SIZE},
 };
-
-/// A sheet on the screen is this wide to its shader, so that values carry over from the world.
-const SCREEN_WIDTH: f32 = 2.0;
 
 /// Where the sheets of one table lie.
 pub struct SheetsNow {
@@ -30,11 +27,15 @@ impl SheetsNow {
     /// With an `instance`, as they would lie if all had that one's values.
     pub fn new(values: &Values, object: &Object, instance: Option<u32>, view: View) -> Self {
         let mut sheet = scene::Sheet::read(values, object.section, instance);
+        if sheet.space == Space::Screen && sheet.size == USUAL_SIZE {
+            sheet.size *= Camera::SCREEN_PIXELS_PER_METRE;
+        }
         let (mut size, mut world_from_group) =
             (usable(sheet.size), sheet.placement.world_from_object());
         let mut spacing = sheet.spacing.unwrap_or(size * Vec2::new(2.2, 8.0 / 7.0));
         if sheet.space == Space::Screen {
-            let pixels_per_unit = size.x / SCREEN_WIDTH;
+            // Its shader sees the usual width, so that values carry over from the world.
+            let pixels_per_unit = size.x / USUAL_SIZE.x;
             world_from_group =
                 on_screen(&sheet, size, view) * Affine3A::from_scale(Vec3::splat(pixels_per_unit));
             (size, spacing, sheet.corner) =

@@ -10,7 +10,12 @@ use crate::{
     book::{Pose, Swing},
     diagnostic::Result,
     param::Value,
-    runtime::{moment::Moment, project::Object, state::STEP, step::Stepper},
+    runtime::{
+        moment::Moment,
+        project::{Body, Object},
+        state::STEP,
+        step::Stepper,
+    },
     script::Drag,
 };
 
@@ -76,13 +81,17 @@ impl<'a> Stepper<'a> {
 
     /// Takes hold, if it may. Returns whether the drag is a turn forward.
     fn grasp(&mut self, object: &'a Object, press: &Press) -> Option<bool> {
+        if !matches!(object.body, Body::Book(_) | Body::Sheets { .. }) {
+            return None;
+        }
         let (spot, time, timing) = (press.spot, self.start, self.timing(object));
         let [start, now] =
             [press.start, press.track[0]].map(|pixel| self.on_rest_plane(object, &spot, pixel));
         let forward = if let Some(volume) = object.volume() {
             let (leaves, leaf) = (&volume.leaves, spot.number as usize);
             let progress = self.moment().book(object)?.progress(leaf).into();
-            let goal = self.state.books[&spot.section].turning.goal();
+            self.turning(object).stop(time);
+            let goal = self.turning(object).goal();
             let forward = leaf >= goal;
             // The leaves that have been turned are out of sight, so a pull their way brings one back.
             if leaves.is_one_sided() && leaf == goal && now.x > start.x {

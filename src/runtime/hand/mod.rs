@@ -80,6 +80,11 @@ struct Held {
 }
 
 impl Hand {
+    /// Whether there is a pointer over the picture.
+    pub fn is_present(&self) -> bool {
+        self.pointer.is_some()
+    }
+
     pub fn is_pressed(&self) -> bool {
         self.press.is_some()
     }

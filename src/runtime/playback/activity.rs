@@ -23,11 +23,15 @@ impl Playback {
 
     /// Whether the picture goes on changing by itself, as in a wind.
     pub fn is_flowing(&self, time: f64) -> bool {
+        self.is_travelling(time)
+            || self.state.derived.values().flatten().any(Derived::is_growing)
+            || self.project.objects.iter().any(|object| object.shader.reads_time())
+    }
+
+    fn is_travelling(&self, time: f64) -> bool {
         let camera =
             scene::Camera::read(&self.moment(time).values(), TableKind::Camera.section(), None);
         camera.velocity != DVec3::ZERO
-            || self.state.derived.values().flatten().any(Derived::is_growing)
-            || self.project.objects.iter().any(|object| object.shader.reads_time())
     }
 
     /// The next time from `time` on when a step may change the state.
@@ -38,12 +42,13 @@ impl Playback {
             .values()
             .flat_map(|book| book.turning.flights().map(|flight| &flight.swing));
         let is_landing = flights.clone().any(|swing| swing.grip == Grip::Free)
-            || state.books.values().any(|book| book.announced.1);
+            || state.books.values().any(|book| !book.under_way.is_empty());
         let is_moving = is_landing
             || flights
                 .chain(state.sheets.values().map(|moved| &moved.swing))
                 .any(|swing| swing.end() > time)
             || state.hand.is_pressed()
+            || (state.hand.is_present() && !state.books.is_empty() && self.is_travelling(time))
             || state.set_before != *state.script.layer()
             || state.derived.values().flatten().any(|derived| !derived.is_steady());
         let input =

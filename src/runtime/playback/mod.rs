@@ -79,6 +79,11 @@ impl Playback {
             let next = self.next_event(end_of(step)).map_or(steps, |time| step_at(time).min(steps));
             self.state.steps = self.state.steps.max(next.saturating_sub(2));
         }
+        // Also while they do not show, so that none has far to catch up when it does.
+        for inset in &mut self.insets {
+            inset.seek(time, renderer)?;
+            self.notices.append(&mut inset.notices);
+        }
         Ok(())
     }
 
@@ -122,9 +127,12 @@ impl Playback {
             self.tessellation.refine(stage, renderer)?;
         }
         for (index, size) in shown {
-            let inset = &mut self.insets[index];
-            frame.insets.push(inset.frame(time, View::of_size(size), false, renderer)?);
-            self.notices.append(&mut inset.notices);
+            frame.insets.push(self.insets[index].frame(
+                time,
+                View::of_size(size),
+                false,
+                renderer,
+            )?);
         }
         Ok(frame)
     }

@@ -17,7 +17,7 @@ use crate::{
 pub const FUNCTIONS: &[Function] = &[
     Function {
         signature: "random(low?, high?)",
-        doc: "A number from 0 up to 1, or from `low` up to `high`. The same on every run.",
+        doc: "A number from 0 up to 1 or, given both, from `low` up to `high`. The same on every run.",
         run: |args| {
             let range =
                 args.optional(|args| args.number().and_then(|low| Ok((low, args.number()?))))?;
