@@ -5,7 +5,7 @@ use egui::{DragValue, Grid, RichText, TextEdit, Ui};
 use super::style;
 use crate::{
     output::{Export, Film},
-    runtime::View,
+    runtime::{Gesture, View},
     scene::{self, Keys, TableKind},
     studio::{job::Order, keep::free_name, player::Player},
 };
@@ -91,9 +91,8 @@ impl Form {
                 });
             }
             let is_moment = matches!(product, Product::Still | Product::Shape);
-            // A moment is what the window shows, so it needs all that led to it.
             let gesture = match is_moment {
-                true => Some(player.runtime.playback.input_so_far()),
+                true => Some(way_here(player)),
                 false => player.gesture.clone().filter(|_| self.has_gesture),
             };
             let time = is_moment.then_some(player.time);
@@ -146,6 +145,21 @@ impl Form {
                 _ = ui.checkbox(&mut self.has_gesture, "play the one last looped")
             }),
         }
+    }
+}
+
+/// The input that leads another runtime to what the window shows.
+fn way_here(player: &Player) -> Gesture {
+    let playback = &player.runtime.playback;
+    let (moment, project) = (playback.moment(player.time), &playback.project);
+    let mut books = project.books().filter_map(|(book, _)| moment.book(book));
+    let is_held_up =
+        playback.turn_under_way(player.time).is_none() && books.any(|it| !it.airborne.is_empty());
+    // Replayed turns would let down a leaf that was held up only after them.
+    if is_held_up && project.script.duration() == 0.0 {
+        playback.start_gesture().0
+    } else {
+        playback.input_so_far()
     }
 }
 

@@ -46,12 +46,12 @@ fn a_render_has_the_unsaved_tweaks_and_can_be_cancelled() {
     let folder = project();
     folder.replace("scene.toml", "[render]", "[render]\nsize = [160, 90]");
     let mut desk = Desk::open(&folder, "scene.toml");
-    desk.set("book.main.params.progress", 0.5);
     desk.key("Right");
     desk.until("a landing", |desk| {
-        desk.studio().player.time > 1.0 + desk.studio().player.trace.times().start
-            && desk.page() == 4
+        let player = &desk.studio().player;
+        !player.trace.progress.is_empty() && player.time > player.trace.times().end + 0.1
     });
+    desk.set("book.main.params.progress", 0.5);
     let order = |desk: &mut Desk, format| {
         desk.key("ctrl+e");
         desk.click(format);
@@ -68,6 +68,17 @@ fn a_render_has_the_unsaved_tweaks_and_can_be_cancelled() {
         .picture(0.0, view(160, 90))
         .unwrap();
     assert!(difference(&folder.picture("render-1.png"), &expected) < 0.002);
+
+    desk.key("ctrl+z");
+    let landed = desk.studio().player.trace.times().end;
+    desk.key("Right");
+    desk.until("another turn", |desk| desk.studio().player.trace.times().start > landed);
+    let midway = desk.studio().player.trace.times().start + 0.2;
+    desk.studio().player.scrub(midway);
+    order(&mut desk, "Picture");
+    desk.until("a moment of it", |desk| desk.shows("render-2.png"));
+    let expected = desk.studio().player.runtime.picture(midway, view(160, 90)).unwrap();
+    assert!(difference(&folder.picture("render-2.png"), &expected) < 0.002);
 
     desk.key("ctrl+e");
     desk.click("Frames");
