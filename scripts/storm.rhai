@@ -16,7 +16,7 @@ fn update(t, dt) {
     let gloom = clamp(rage, 0, 1);
     set("sky.clouds", 0.45 + 0.55 * gloom);
     set("sky.color", mix([0.07, 0.25, 0.69], [0.05, 0.07, 0.11], gloom));
-    set("sky.horizon", mix([0.43, 0.59, 0.76], [0.2, 0.24, 0.28], gloom));
+    set("sky.horizon", mix([0.43, 0.59, 0.76], [0.19, 0.25, 0.32], gloom));
     set("sky.haze", 0.11 + 1.2 * gloom);
     set("sun.intensity", 1.7 - 1.3 * gloom);
 }

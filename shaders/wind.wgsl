@@ -23,23 +23,27 @@ struct Params {
 /// A pattern of gusts to use instead, white where they blow. It is four gusts wide, and moves to its right.
 var gusts: texture_2d<f32>;
 
-// From 0 to 1. `place` is downwind and across, in gusts.
-fn gust(place: vec2f, phase: f32) -> f32 {
+fn heading(degrees: f32) -> vec3f {
+    return vec3f(cos(radians(degrees)), 0.0, -sin(radians(degrees)));
+}
+
+// How hard it blows at a point, from 0 to 1.
+fn gust(point: vec3f, p: Params) -> f32 {
+    let on_land = point + frame.anchor;
+    let place = vec2f(dot(on_land, heading(p.direction)), dot(on_land, heading(p.direction - 90.0))) / max(p.gust_size, 0.1);
     if textureDimensions(gusts).x > 1u {
-        return sample(gusts, vec2f(place.x - 0.8 * phase / TAU, place.y) / 4.0).r;
+        return textureSampleLevel(gusts, repeating, vec2f(place.x - 0.8 * p.phase / TAU, place.y) / 4.0, 0.0).r;
     }
     let at = TAU * place;
-    let front = sin(at.x - 0.8 * phase + 1.4 * sin(0.43 * at.y + 0.11 * phase));
-    let swell = sin(0.37 * at.x + 0.29 * at.y - 0.33 * phase);
+    let front = sin(at.x - 0.8 * p.phase + 1.4 * sin(0.43 * at.y + 0.11 * p.phase));
+    let swell = sin(0.37 * at.x + 0.29 * at.y - 0.33 * p.phase);
     return smoothstep(-0.7, 1.4, front + 0.5 * swell);
 }
 
 fn deform(v: Vertex, p: Params) -> vec3f {
-    let downwind = vec3f(cos(radians(p.direction)), 0.0, -sin(radians(p.direction)));
-    let across = vec3f(-downwind.z, 0.0, downwind.x);
-    let place = v.origin + frame.anchor;
-    let blowing = gust(vec2f(dot(place, downwind), dot(place, across)) / max(p.gust_size, 0.1), p.phase);
-    let force = p.strength * mix(0.6, 0.15 + 1.2 * blowing, p.gustiness);
+    let downwind = heading(p.direction);
+    let across = heading(p.direction - 90.0);
+    let force = p.strength * mix(0.6, 0.15 + 1.2 * gust(v.origin, p), p.gustiness);
 
     // Small plants give way more, and swing faster.
     let size = max(v.size.y, 1e-3);
@@ -57,4 +61,11 @@ fn deform(v: Vertex, p: Params) -> vec3f {
     let moved = v.position + force * ((trunk + branch) * v.color.r + leaf * v.color.g);
     // Each point keeps its distance from the root, so the tree bends without stretching.
     return moved * sqrt((dot(v.position, v.position) + 1e-12) / (dot(moved, moved) + 1e-12));
+}
+
+// A gust turns leaves over, and their undersides are paler.
+fn surface(s: Surface, p: Params) -> Surface {
+    var out = s;
+    out.color *= 1.0 + min(abs(p.strength), 0.6) * p.gustiness * (gust(s.position, p) - 0.35);
+    return out;
 }

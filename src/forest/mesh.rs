@@ -32,6 +32,8 @@ impl TreeVertex {
     /// It is cut out, and lets light through.
     pub const LEAF: u16 = 1;
     pub const REPEATS: u16 = 2;
+    /// It is flat and its picture is not stretched, so it can fade when it is seen edge on.
+    pub const CARD: u16 = 4;
 
     pub fn is_leaf(&self) -> bool {
         self.flags & Self::LEAF != 0

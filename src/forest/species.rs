@@ -31,8 +31,8 @@ pub struct Species {
     pub radius: f32,
     /// The sway mask at its foot, its middle and its top.
     pub sway: Vec3,
-    /// From 0 to 1: how much of what shows of it is leaf.
-    pub leafiness: f32,
+    /// The height of its lowest leaf, or [`f32::MAX`] if it has none.
+    pub lowest_leaf: f32,
 }
 
 #[derive(Debug)]
@@ -95,8 +95,8 @@ impl Species {
         let sway = [bounds.min.y, bounds.center().y, bounds.max.y]
             .map(|y| sway_near(full, y, bounds.size().y))
             .into();
-        let leaves = full.vertices.iter().filter(|vertex| vertex.is_leaf()).count();
-        let leafiness = (1.5 * leaves as f32 / full.vertices.len() as f32).min(1.0);
+        let leaves = full.vertices.iter().filter(|vertex| vertex.is_leaf());
+        let lowest_leaf = leaves.map(|vertex| vertex.position.y).fold(f32::MAX, f32::min);
         Self {
             outline: Vec2::new(radius, reach),
             levels,
@@ -104,7 +104,7 @@ impl Species {
             bounds,
             radius,
             sway,
-            leafiness,
+            lowest_leaf,
         }
     }
 }

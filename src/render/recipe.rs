@@ -24,10 +24,12 @@ const FOLIAGE: &str = include_str!("land/foliage.wgsl");
 const INDOORS: &[&str] = &[SHADE, include_str!("light.wgsl")];
 const OUTDOORS: &[&str] = &[WORLD, SHADE, include_str!("land/light.wgsl")];
 const JOB: &str = include_str!("job.wgsl");
-const SITE: &[&str] = &[JOB, WORLD, include_str!("outline.wgsl"), include_str!("site.wgsl")];
+const SITE: &[&str] = &[JOB, include_str!("outline.wgsl"), include_str!("site.wgsl")];
 const LAY_OUT: &[&str] = &[include_str!("lay_out.wgsl")];
 const DEFORM: &[&str] = &[JOB, include_str!("deform.wgsl")];
 const ASSEMBLE: &[&str] = &[include_str!("leaf.wgsl"), include_str!("assemble.wgsl")];
+const LEVEL: &[&str] = &[include_str!("level.wgsl")];
+const GROUND: &[&str] = &[WORLD, include_str!("land/ground.wgsl")];
 const PAINT: &[&str] = &[include_str!("paint.wgsl"), include_str!("inspect.wgsl")];
 const SCATTER: &[&str] =
     &[WORLD, FOREST, include_str!("land/sight.wgsl"), include_str!("land/scatter.wgsl")];
@@ -148,15 +150,16 @@ impl Recipe {
     pub fn source(&self) -> Vec<&str> {
         use Pass::*;
         let light = if self.outdoors { OUTDOORS } else { INDOORS };
-        let parts = match self.pass {
-            LayOut => [SITE, LAY_OUT],
-            Deform => [DEFORM, &[]],
-            Assemble => [SITE, ASSEMBLE],
-            Survey | Plant | List => [SCATTER, &[]],
-            Bake => [BAKE, &[]],
-            Sky => [light, SKY],
-            Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => [light, TREES],
-            _ => [light, PAINT],
+        let ground = if self.outdoors { GROUND } else { LEVEL };
+        let parts: &[&[&str]] = match self.pass {
+            LayOut => &[ground, SITE, LAY_OUT],
+            Deform => &[DEFORM],
+            Assemble => &[ground, SITE, ASSEMBLE],
+            Survey | Plant | List => &[SCATTER],
+            Bake => &[BAKE],
+            Sky => &[light, SKY],
+            Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => &[light, TREES],
+            _ => &[light, PAINT],
         };
         let snippets =
             self.snippets.iter().zip(PLAIN).map(|(own, plain)| own.as_deref().unwrap_or(plain));
@@ -174,13 +177,13 @@ impl Recipe {
             _ => &layouts.painting,
         };
         let module = gpu.module(&self.source());
-        let (entry_point, constants): (_, &[_]) = match self.pass {
-            LayOut => ("lay_out_samples", &[("OUTDOORS", self.outdoors.into())]),
-            Deform => ("deform_samples", &[]),
-            Assemble => ("assemble_points", &[("OUTDOORS", self.outdoors.into())]),
-            Survey => ("survey", &[]),
-            Plant => ("plant", &[]),
-            List => ("list", &[]),
+        let entry_point = match self.pass {
+            LayOut => "lay_out_samples",
+            Deform => "deform_samples",
+            Assemble => "assemble_points",
+            Survey => "survey",
+            Plant => "plant",
+            List => "list",
             _ => return Pipeline::Render(self.compile_render(gpu, &module, layout)),
         };
         Pipeline::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -188,10 +191,7 @@ impl Recipe {
             layout: Some(layout),
             module: &module,
             entry_point: Some(entry_point),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                constants,
-                ..Default::default()
-            },
+            compilation_options: Default::default(),
             cache: None,
         }))
     }

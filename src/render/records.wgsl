@@ -88,6 +88,11 @@ struct Instance {
     first_point: u32,
 }
 
+struct Oriented {
+    position: vec3f,
+    normal: vec3f,
+}
+
 // A deformed vertex, in the world.
 struct Point {
     position: vec3f,

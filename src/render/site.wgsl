@@ -1,6 +1,5 @@
 // What `lay_out.wgsl` and `assemble.wgsl` share: the point that a thread is for, as it lies at rest.
-
-override OUTDOORS: bool;
+// Either `land/ground.wgsl` goes with it, or `level.wgsl`.
 
 // Normals come from differences over this much of the object's size.
 const STEP = 0.001;
@@ -20,14 +19,6 @@ fn neighbourhood(piece: Piece, spot: Spot, ways: vec2f) -> mat3x3f {
     let sheet = vec2f(piece.size.x, select(piece.size.z, 100.0, across_edge));
     let steps = STEP * ways * select(sheet, vec2f(length(piece.size)), piece.form == MESH);
     return mat3x3f(spot.position, spot.position + spot.along * steps.x, spot.position + spot.down * steps.y);
-}
-
-// The same for the land, with neighbours as far off as the next vertices are.
-fn land_neighbourhood(square: Instance, cell: vec2f) -> mat3x3f {
-    let rows = square.world_from_object;
-    let place = ground_place(vec2f(rows[0].w, rows[2].w), rows[0].x, f32(job.cells.x), cell);
-    let step = max(land_distance(place) / (4.0 * f32(job.cells.x)), 0.25);
-    return mat3x3f(on_ground(place), on_ground(place + vec2f(step, 0.0)), on_ground(place + vec2f(0.0, step)));
 }
 
 struct Site {
@@ -62,7 +53,7 @@ fn site_of(point: u32) -> Site {
     site.ways = select(vec2f(1.0), vec2f(-1.0), site.spot.uv > vec2f(0.5));
     site.rest = neighbourhood(piece, site.spot, site.ways);
     if OUTDOORS && piece.side == LAND {
-        site.rest = land_neighbourhood(site.instance, cell);
+        site.rest = land_neighbourhood(site.instance, f32(job.cells.x), cell);
         site.ways = vec2f(1.0);
         site.spot.uv = site.rest[0].xz / piece.size.xz + 0.5;
         // The land's own space is the world's, at the ground's level.

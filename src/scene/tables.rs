@@ -220,7 +220,7 @@ keys! {
         seed: u32 = 0;
         /// The smallest tree and the largest.
         scale: Vec2 = [0.7, 1.3] => range(0.1, 3.0);
-        /// Each tree is tinted by a colour from along this list.
+        /// Each tree is tinted by a colour from along this list: its leaves, if they are cut out, or else all of it.
         tint: Vec<Color> = ["#cfe4d6", "#ffffff", "#fff0bc"];
         /// A picture of where trees grow: all of them on white, and none on black.
         density: Option<String> => fixed();

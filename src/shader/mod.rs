@@ -41,8 +41,8 @@ const FIRST_BEND_PICTURE: usize = 9;
 /// naga recurses over expressions, and over declarations that use each other.
 pub const STACK_BYTES: usize = 32 << 20;
 
-/// Every name that the user declared starts with `user_` in the snippets, or for a bend with
-/// `effect_world_`.
+/// Every name that the user declared has a prefix in the snippets, so any of them can be compiled
+/// together. In `deform` it is `user_`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shader {
     /// As the user would say it: `curl.wgsl`, `builtin:paper`.

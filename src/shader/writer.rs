@@ -17,8 +17,10 @@ use crate::diagnostic::Span;
 
 /// Starts every name of the user's. An imported name has its file's number next: `user_1_hash`.
 pub const USER: &str = "user_";
-/// Takes its place outside the functions of a bend, which is compiled together with other shaders.
+/// These take its place outside the functions of a bend and of a surface, since a tree is drawn by
+/// all three snippets in one module.
 const WORLD: &str = "effect_world_";
+const PIXEL: &str = "effect_pixel_";
 const LOOP_GUARD: &str = "effect_rounds++; if effect_overran() { break; }\n";
 
 pub struct Writer<'a> {
@@ -149,7 +151,11 @@ impl<'a> Writer<'a> {
     }
 
     fn name(&mut self, item: &Item) -> String {
-        let prefix = if self.stage == Stage::Bend { WORLD } else { USER };
+        let prefix = match self.stage {
+            Stage::Deform => USER,
+            Stage::Surface => PIXEL,
+            Stage::Bend => WORLD,
+        };
         match self.number(&item.file) {
             0 => format!("{prefix}{}", item.name()),
             number => format!("{prefix}{number}_{}", item.name()),

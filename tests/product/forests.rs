@@ -204,8 +204,9 @@ fn a_species_uses_its_own_levels_of_detail() {
 
 #[test]
 fn a_forests_surface_paints_meshes_and_impostors_and_saving_its_deform_bakes_nothing() {
-    let shader = "fn deform(v: Vertex) -> vec3f { return v.position * 1.0; }
-        fn surface(s: Surface) -> Surface { var out = s; out.color = vec3f(0.0); out.emission = vec3f(1, 0, 0); return out; }";
+    let shader = "fn one() -> f32 { return 1.0; }
+        fn deform(v: Vertex) -> vec3f { return v.position * one() * 1.0; }
+        fn surface(s: Surface) -> Surface { var out = s; out.color = vec3f(0.0); out.emission = vec3f(one(), 0, 0); return out; }";
     let folder = Folder::with(&[
         ("red.wgsl", shader),
         ("scene.toml", &WOODS.replace("spacing", "shader = 'red.wgsl'\nspacing")),

@@ -281,3 +281,25 @@ fn a_held_key_walks_the_camera_in_a_window() {
     });
     desktop.act("keyup s");
 }
+
+#[test]
+fn an_obj_holds_what_is_bent_and_no_land() {
+    let far = "position = [5000, 0, -1000]\n[camera]\nposition = [5000, 9, 0]";
+    let folder = scene(&format!(
+        "{CARD}{far}\n[world]\nshader = 'builtin:horizon_drop'\n[ground]\n[forest.woods]\nmodel = 'builtin:grass'"
+    ));
+    folder.run(&["export", "scene.toml", "-o", "bent.obj"], 0);
+    let obj = folder.read("bent.obj");
+    let vertices: Vec<&str> = obj.lines().filter(|line| line.starts_with("v ")).collect();
+    assert!(vertices.len() == 6 && vertices[ORIGIN].starts_with("v 5000 -166.66"), "{obj}");
+}
+
+#[test]
+fn a_picture_can_be_the_pattern_of_gusts() {
+    let folder = pole_in_the_wind();
+    let [lull, gust] = [0, 255].map(|grey| {
+        folder.paint("gusts.png", [4, 4], |_| [grey, grey, grey, 255]);
+        -points(&mut folder.open(&["sheet.card.params.gusts=gusts.png"]), 1.0)[10].position.z
+    });
+    assert!(lull > 0.0 && gust > 3.0 * lull, "{lull} and {gust}");
+}

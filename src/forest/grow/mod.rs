@@ -87,7 +87,7 @@ fn leaf_vertex(position: Vec3, normal: Vec3, uv: Vec2, color: Vec3) -> TreeVerte
         normal,
         uv,
         picture: LEAVES,
-        flags: TreeVertex::LEAF,
+        flags: TreeVertex::LEAF | TreeVertex::CARD,
         ..TreeVertex::default()
     };
     vertex.paint(color);

@@ -23,7 +23,8 @@ struct Species {
     first_bin: u32,
     // The sway mask at its foot, its middle and its top.
     sway: vec3f,
-    leafiness: f32,
+    // Far above it, if it has no leaves.
+    lowest_leaf: f32,
 }
 
 struct Forest {

@@ -97,8 +97,11 @@ fn quad_spot(in: QuadVaryings) -> Spot {
     let normal = normalize(mat3x3f(in.right, in.up, toward) * vec3f(slant, sqrt(max(0.95 - dot(slant, slant), 0.01))));
     let position = in.position + toward * (2.0 * shape.z - 1.0) * in.viewing.w;
     let species = forest.species[in.facts.y & 255u];
-    let masks = vec2f(mix(species.sway.z, species.sway.x, in.uv.y), species.leafiness);
-    return Spot(vec4f(baked[0].rgb / cover, baked[0].a), position, normal, in.uv, masks, shape.w, species.leafiness);
+    let elevation = in.viewing.y * ROW_ANGLE;
+    let rise = dot(vec2f(1.0 - 2.0 * in.uv.y, 2.0 * shape.z - 1.0), vec2f(cos(elevation), sin(elevation)));
+    let leafiness = step(species.lowest_leaf - 0.03 * species.size.y, species.middle + rise * species.outline.y * VIEW_MARGIN);
+    let masks = vec2f(mix(species.sway.x, species.sway.z, 0.5 + 0.5 * rise), leafiness);
+    return Spot(vec4f(baked[0].rgb / cover, baked[0].a), position, normal, in.uv, masks, shape.w, leafiness);
 }
 
 @fragment

@@ -107,7 +107,7 @@ struct Species {
     middle: f32,
     first_bin: u32,
     sway: Vec3,
-    leafiness: f32,
+    lowest_leaf: f32,
 }
 
 #[repr(C)]
@@ -161,7 +161,7 @@ impl Forest {
                 middle: own.bounds.center().y,
                 first_bin: bins_per_view,
                 sway: own.sway,
-                leafiness: own.leafiness,
+                lowest_leaf: own.lowest_leaf,
             };
             bins_per_view += own.levels.len() as u32;
         }

@@ -27,13 +27,15 @@ struct Spot {
 }
 
 fn tree_surface(spot: Spot, facts: Facts) -> Surface {
-    let tint = 2.0 * unpack4x8unorm(facts.z).rgb;
+    let species = forest.species[facts.y & 255u];
+    let is_bark = spot.leafiness == 0.0 && species.lowest_leaf < 1e30;
+    let tint = select(2.0 * unpack4x8unorm(facts.z).rgb, vec3f(1.0), is_bark);
     var surface: Surface;
     surface.uv = spot.uv;
     surface.front = true;
     surface.position = spot.position;
     surface.normal = spot.normal;
-    surface.size = forest.species[facts.y & 255u].size;
+    surface.size = species.size;
     surface.index = facts.x;
     surface.random = tree_random(facts.x);
     surface.color = spot.color.rgb * tint * tint;

@@ -72,24 +72,10 @@ fn bend(position: vec3f) -> vec3f {
     return effect_bend(position, world.bend_at);
 }
 
-struct Oriented {
-    position: vec3f,
-    normal: vec3f,
-}
-
 fn bent(position: vec3f, normal: vec3f) -> Oriented {
     // Any shorter, and the step would drown in the rounding of a far position.
     let steps = tangents(normal) * max(0.001 * distance(position, frame.eye), 0.05);
     let moved = bend(position);
     let area = cross(bend(position + steps[1]) - moved, bend(position + steps[0]) - moved);
     return Oriented(moved, direction_or(area, normal));
-}
-
-// A vertex of one square of the ground. Toward the squares of twice the size, every other row and
-// column slides onto its neighbour, so the two meet without a crack (Strugar's CDLOD).
-fn ground_place(corner: vec2f, side: f32, cells: f32, cell: vec2f) -> vec2f {
-    let index = round(cell * cells);
-    let farness = land_distance(corner + index * side / cells) / (2.0 * world.ground_detail * side);
-    let slid = index - (index % 2.0) * saturate((farness - 0.87) / 0.12);
-    return clamp(corner + slid * side / cells, world.ground.xy, world.ground.zw);
 }
