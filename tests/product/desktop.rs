@@ -22,6 +22,8 @@ impl<'a> Desktop<'a> {
     /// Runs the binary in `folder`, with its stderr in `errors.txt` and its home there too.
     pub fn launch(folder: &'a Folder, arguments: &[&str]) -> Self {
         let mut server = Command::new("Xvfb");
+        // It would restart each time `xdotool` leaves, and turn away a window that comes just then.
+        server.arg("-noreset");
         server
             .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24", "-fbdir"])
             .arg(folder.path(""));
