@@ -96,7 +96,7 @@ fn open(folder: &Path) -> Result<Runtime> {
     let sets =
         [format!("script={script:?}"), "book.main.page=4".into(), "render.shadows=hard".into()];
     let assignments = sets.iter().map(|set| set.parse().expect("it is an assignment")).collect();
-    let input = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/book.toml");
+    let input = Path::new("scenes/book.toml").to_owned();
     Runtime::open(Request { input, assignments }, Options::default())
 }
 

@@ -33,9 +33,10 @@ impl Curve {
     }
 
     /// Holds its end values outside 0..1.
+    #[inline]
     pub fn at(&self, t: f64) -> f64 {
         let position = t.clamp(0.0, 1.0) * Self::STEPS as f64;
-        let step = (position as usize).min(Self::STEPS - 1);
+        let step = (position as u32 as usize).min(Self::STEPS - 1);
         let fraction = position - step as f64;
         self.table[step] * (1.0 - fraction) + self.table[step + 1] * fraction
     }

@@ -55,7 +55,11 @@ impl Spread {
         let t = self.position + self.scale * self.offsets.of(instance.saturating_sub(self.first));
         match &self.ends {
             Some((from, to)) => from.mix(to, self.curve.at(t)),
-            None => Value::Number(self.curve.at(t - t.floor())),
+            None => {
+                // `floor` is a call into the C library, and would be most of a wave's cost.
+                let fraction = t - (t as i64) as f64;
+                Value::Number(self.curve.at(if fraction < 0.0 { fraction + 1.0 } else { fraction }))
+            }
         }
     }
 }

@@ -14,7 +14,8 @@ use crate::{
     render::{Gpu, targets::padded_row},
 };
 
-const MAX_THREADS: usize = 8;
+/// Each keeps the memory of the largest picture and the longest page tree that it has met.
+const MAX_THREADS: usize = 4;
 
 pub struct Decoded {
     pub want: Want,
