@@ -77,19 +77,26 @@ fn baked_view(in: QuadVaryings, tile: vec2f) -> mat2x4f {
     );
 }
 
-fn baked_row(in: QuadVaryings, row: f32) -> mat2x4f {
-    let first = baked_view(in, vec2f(floor(in.viewing.x), row));
-    if fract(in.viewing.x) == 0.0 {
-        return first;
+// One, two or four views, mixed.
+fn baked_views(in: QuadVaryings) -> mat2x4f {
+    let blend = fract(in.viewing.xy);
+    let counts = 1u + vec2u(blend > vec2f(0.0));
+    var sum = mat2x4f();
+    var number = 0u;
+    loop {
+        let step = vec2f(vec2u(number & (counts.x - 1u), number >> (counts.x - 1u)));
+        let weights = mix(1.0 - blend, blend, step);
+        sum += baked_view(in, floor(in.viewing.xy) + step) * (weights.x * weights.y);
+        continuing {
+            number++;
+            break if number == counts.x * counts.y;
+        }
     }
-    return first + (baked_view(in, vec2f(ceil(in.viewing.x), row)) - first) * fract(in.viewing.x);
+    return sum;
 }
 
 fn quad_spot(in: QuadVaryings) -> Spot {
-    var baked = baked_row(in, floor(in.viewing.y));
-    if fract(in.viewing.y) > 0.0 {
-        baked += (baked_row(in, ceil(in.viewing.y)) - baked) * fract(in.viewing.y);
-    }
+    let baked = baked_views(in);
     let cover = max(baked[0].a, 1e-3);
     let shape = baked[1] / cover;
     let slant = 2.0 * shape.xy - 1.0;
