@@ -19,7 +19,7 @@ struct Cell {
 @group(1) @binding(6) var density: texture_2d<f32>;
 
 // Two levels of detail share the pixels over this much of the distance.
-const FADE = 0.15;
+const FADE = 0.1;
 // A shadow hides more than a picture does, so its impostors may be this much larger.
 const SHADOW_LENIENCE = 2.5;
 const SELF_SHADOW_TEXELS = 64.0;
