@@ -18,8 +18,9 @@ use serde_json::Value;
 
 type Benchmark = (&'static str, fn() -> Value);
 
-const BENCHMARKS: [Benchmark; 9] = [
+const BENCHMARKS: [Benchmark; 10] = [
     ("start", saves::start),
+    ("trees", saves::trees),
     ("reload", saves::reload),
     ("reload-demo", saves::reload_demo),
     ("script", saves::script),
