@@ -129,7 +129,11 @@ impl Swing {
     }
 
     fn fraction(&self, time: f64) -> f64 {
-        if time >= self.end() { 1.0 } else { ((time - self.start) / self.duration).max(0.0) }
+        match time {
+            _ if time >= self.end() => 1.0,
+            _ if time <= self.start => 0.0,
+            _ => (time - self.start) / self.duration,
+        }
     }
 
     /// How far through its curves it is, if it set out as a turn.

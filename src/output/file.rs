@@ -34,7 +34,8 @@ impl Draft {
             let (file, temporary) = tempfile::Builder::new().make_in(&folder, create)?.into_parts();
             let mut file = BufWriter::new(file);
             content(&mut file)?;
-            file.flush().map(|()| temporary)
+            // A network disk may not say that it is full until now.
+            file.into_inner()?.sync_all().map(|()| temporary)
         });
         Ok(Self { temporary: written.map_err(|error| unwritable(path, error))?, path: path.into() })
     }

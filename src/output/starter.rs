@@ -15,6 +15,8 @@ const SCENE: &str = "scene.toml";
 const SHADER: &str = "curl.wgsl";
 const SCRIPT: &str = "turns.rhai";
 const PAGES: &str = "handbook.pdf";
+/// `--set` names these files from the working folder, and a scene from its own.
+const FILE_KEYS: [&str; 4] = ["script", "shader", "pages", "picture"];
 
 /// `pages` stay where they are; without them, the project gets the handbook. Returns its scene file.
 pub fn write_project(
@@ -39,8 +41,12 @@ pub fn write_project(
     {
         let written = &entry.value_span.text.body[entry.value_span.bytes.clone()];
         let item = entry.address.split('.').fold(scene.as_item_mut(), |item, key| &mut item[key]);
+        let names_file = FILE_KEYS.iter().any(|key| entry.address.rsplit('.').next() == Some(key));
         *item = toml_edit::value(
-            written.parse::<toml_edit::Value>().unwrap_or_else(|_| written.into()),
+            match entry.value.text().filter(|name| names_file && !name.starts_with("builtin:")) {
+                Some(name) => relative(name.as_ref(), folder)?.into(),
+                None => written.parse::<toml_edit::Value>().unwrap_or_else(|_| written.into()),
+            },
         );
     }
     files.push((SCENE, scene.to_string().into_bytes()));

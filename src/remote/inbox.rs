@@ -15,7 +15,7 @@ use crate::{diagnostic::Result, param::Value, runtime::Wake};
 const MAX_WAITING: usize = 256;
 const MAX_MESSAGES_A_SECOND: usize = 5000;
 const MAX_SENDERS: usize = 4096;
-const MAX_ARGUMENTS: usize = 64;
+const MAX_ARGUMENTS: usize = 16;
 const MAX_TEXT_BYTES: usize = 256;
 
 pub struct Message {
@@ -99,8 +99,10 @@ fn unbundled(packet: OscPacket) -> Vec<OscMessage> {
 
 fn plain(OscMessage { addr: address, args }: OscMessage) -> Option<Message> {
     let fits = address.len() <= MAX_TEXT_BYTES && args.len() <= MAX_ARGUMENTS;
-    let arguments = fits.then(|| args.into_iter().map(value).collect::<Option<_>>())??;
-    Some(Message { address, arguments })
+    let arguments: Vec<Value> =
+        fits.then(|| args.into_iter().map(value).collect::<Option<_>>())??;
+    let text_bytes: usize = arguments.iter().filter_map(Value::text).map(str::len).sum();
+    (text_bytes <= MAX_TEXT_BYTES).then_some(Message { address, arguments })
 }
 
 fn value(argument: OscType) -> Option<Value> {
@@ -112,7 +114,7 @@ fn value(argument: OscType) -> Option<Value> {
         OscType::Float(float) => number(float.to_string().parse().ok()?),
         OscType::Double(float) => number(float),
         OscType::Bool(on) => Some(Value::Switch(on)),
-        OscType::String(text) if text.len() <= MAX_TEXT_BYTES => Some(Value::Text(text)),
+        OscType::String(text) => Some(Value::Text(text)),
         OscType::Color(it) => Some(Value::Text(format!(
             "#{:02x}{:02x}{:02x}{:02x}",
             it.red, it.green, it.blue, it.alpha

@@ -40,8 +40,10 @@ impl History {
         self.log.pop_back_if(
             |last| matches!((last, &input), ((at, Input::Move(_)), Input::Move(_)) if *at == step),
         );
-        self.log.push_back((step, input));
-        while self.log.len() > MAX_INPUTS && self.rebase() {}
+        while self.log.len() >= MAX_INPUTS && self.rebase() {}
+        if self.log.len() < MAX_INPUTS || !matches!(input, Input::Message { .. }) {
+            self.log.push_back((step, input));
+        }
     }
 
     pub fn passed(&mut self, state: &State) {

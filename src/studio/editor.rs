@@ -11,6 +11,7 @@ use std::{
 
 use crate::diagnostic::{Diagnostic, Result};
 
+const SOURCES: [&str; 4] = ["toml", "wgsl", "rhai", "json"];
 const TERMINAL_EDITORS: [&str; 8] = ["vi", "vim", "nvim", "nano", "pico", "micro", "hx", "kak"];
 
 /// Uses `VISUAL` or `EDITOR`, or else whatever the desktop opens the file with.
@@ -18,7 +19,17 @@ pub fn open(file: &Path, (line, column): (usize, usize)) -> Result<()> {
     let chosen = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| env::var(name).ok());
     let started = std::path::absolute(file).and_then(|file| {
         let mut commands = chosen.filter_map(|editor| command(&editor, &file, line, column));
-        let Some(mut command) = commands.next() else { return open::that_detached(&file) };
+        // The desktop would run a file that is called a program.
+        let is_ours = file
+            .extension()
+            .is_some_and(|own| SOURCES.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        let Some(mut command) = commands.next() else {
+            return if is_ours {
+                open::that_detached(&file)
+            } else {
+                Err(std::io::Error::other("no editor is set"))
+            };
+        };
         command.spawn().map(|mut child| _ = thread::spawn(move || child.wait()))
     });
     started.map_err(|error| {

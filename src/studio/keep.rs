@@ -80,6 +80,10 @@ impl Player {
         saved.iter().for_each(|address| self.tweaks.saved(address));
         self.messages.print(format!("saved {}", path.display()));
         remarks.into_iter().for_each(|remark| self.messages.warn(remark));
+        if !scene::is_scene_file(&self.tweaks.request.input) {
+            // They are in the new project's scene file now.
+            self.tweaks.request.assignments.clear();
+        }
         let has_moved = std::mem::replace(&mut self.tweaks.request.input, path.clone()) != path;
         self.runtime.load(self.tweaks.full_request());
         if has_moved { self.save_gesture() } else { Ok(()) }

@@ -79,6 +79,7 @@ impl Tweaks {
 
     pub fn clear(&mut self, address: &str) {
         self.change().remove(address);
+        self.forget_removals_of(address);
     }
 
     pub fn clear_all(&mut self) {
@@ -132,6 +133,7 @@ impl Tweaks {
 
     /// Drops those whose value has changed in a file, and those that have been saved to one.
     pub fn reloaded(&mut self, project: &Project) {
+        let before: Vec<String> = self.now.keys().cloned().collect();
         self.now.retain(|address, tweak| {
             let slot = project.catalog.resolve(address).ok().filter(|_| !tweak.is_removal());
             !tweak.is_saved
@@ -140,6 +142,19 @@ impl Tweaks {
                     _ => is_same(&tweak.beneath, &in_files(project, slot)),
                 })
         });
+        for address in before {
+            if !self.now.contains_key(&address) {
+                self.forget_removals_of(&address);
+            }
+        }
+    }
+
+    /// The values that a choice of shader took out of the file stay in it, once that choice has gone.
+    fn forget_removals_of(&mut self, address: &str) {
+        if let Some(object) = address.strip_suffix("shader").filter(|object| object.ends_with('.'))
+        {
+            self.now.retain(|other, tweak| !(tweak.is_removal() && other.starts_with(object)));
+        }
     }
 
     /// Notes that the file now holds this value. Undo still leads back to the one before.

@@ -32,6 +32,11 @@ fn new_makes_a_project_that_works_and_never_overwrites() {
     assert!(folder.run(&["check", "deep/own/scene.toml"], 0)[0].contains("book.main: 7 pages"));
     assert!(folder.read("deep/own/scene.toml").contains("binding = \"right\""));
 
+    folder
+        .run(&["new", "borrowed", "--from", name, "--set", "book.main.shader=plain/curl.wgsl"], 0);
+    folder.run(&["render", "borrowed/scene.toml", "--size", "8x8", "-o", "100%done/a.png"], 0);
+    assert!(folder.path("100%done/a.png").exists());
+
     folder.write("plain/curl.wgsl", "mine");
     assert!(folder.run(&["new", "plain"], 1)[1].contains("already there"));
     assert_eq!(folder.read("plain/curl.wgsl"), "mine");

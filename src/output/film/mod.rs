@@ -28,6 +28,7 @@ use crate::{
 };
 use darkroom::{Darkroom, Print};
 use sequence::Sequence;
+pub use sequence::is_taken;
 
 const DEFAULT_FPS: f64 = 30.0;
 

@@ -7,13 +7,14 @@ use std::{
 };
 
 use super::Shot;
-use crate::{diagnostic::Result, output};
+use crate::{diagnostic::Result, output, source};
 
 /// Each holds a frame, and more would only wait for the disk.
 const MAX_WRITERS: usize = 8;
 
 /// A file name with a place for a number, as in `frames/%04d.png`.
 pub struct Sequence {
+    folder: PathBuf,
     before: String,
     digits: usize,
     after: String,
@@ -21,14 +22,24 @@ pub struct Sequence {
 
 impl Sequence {
     pub fn parse(path: &Path) -> Option<Self> {
-        let (before, rest) = path.to_str()?.rsplit_once('%')?;
+        let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
         let (width, after) = rest.split_once('d')?;
         let digits = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
-        Some(Self { before: before.into(), digits, after: after.into() })
+        Some(Self {
+            folder: source::folder_of(path).into(),
+            before: before.into(),
+            digits,
+            after: after.into(),
+        })
     }
 
     pub fn path(&self, frame: u64) -> PathBuf {
-        format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits).into()
+        self.folder.join(format!(
+            "{}{frame:0digits$}{}",
+            self.before,
+            self.after,
+            digits = self.digits
+        ))
     }
 
     pub fn write(&self, shots: mpsc::Receiver<Shot>) -> Result<()> {
@@ -48,6 +59,11 @@ impl Sequence {
             writers.into_iter().try_for_each(|it| it.join().expect("a writer does not panic"))
         })
     }
+}
+
+/// Whether writing to this name, which may be that of a sequence, would replace something.
+pub fn is_taken(path: &Path) -> bool {
+    Sequence::parse(path).map_or(path.exists(), |sequence| sequence.path(0).exists())
 }
 
 /// How many threads encode a sequence.

@@ -117,6 +117,8 @@ impl Video {
 
     pub fn finish(mut self) -> Result<Draft> {
         self.ffmpeg.wait().map_err(|cause| self.failure(cause))?;
+        let written = std::fs::OpenOptions::new().write(true).open(self.draft.place());
+        written.and_then(|file| file.sync_all()).map_err(|error| unwritable(&self.path, error))?;
         Ok(self.draft)
     }
 

@@ -99,10 +99,8 @@ fn removal(body: &str, value: Range<usize>, host: &Item) -> Vec<Splice> {
     let line = body[..value.start].rfind('\n').map_or(0, |at| at + 1);
     let rest = &body[value.end..];
     if !host.is_inline_table() {
-        return vec![(
-            line..value.end + rest.find('\n').map_or(rest.len(), |at| at + 1),
-            String::new(),
-        )];
+        let end = rest.find('\n').map_or(rest.len(), |at| at + 1);
+        return vec![(line..value.end + rest[..end].find('#').unwrap_or(end), String::new())];
     }
     let before = ends(host).into_iter().filter(|end| *end < value.start).max();
     let bytes = match (before.filter(|end| *end > line), rest.trim_start().strip_prefix(',')) {

@@ -78,8 +78,12 @@ impl Form {
         Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| self.fields(ui, player, product));
         ui.add_space(12.0);
         let path = player.folder().join(self.name.trim());
-        let start = egui::Button::new(if path.exists() { "Replace the file" } else { "Start" })
-            .selected(true);
+        let start = egui::Button::new(if crate::output::is_taken(&path) {
+            "Replace the file"
+        } else {
+            "Start"
+        })
+        .selected(true);
         let start =
             ui.add_enabled(!is_busy, start).on_disabled_hover_text("Another job is running");
         start.clicked().then(|| {
