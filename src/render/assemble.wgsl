@@ -46,7 +46,11 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
     let area = cross(axes * (moved[2] - moved[0]), axes * (moved[1] - moved[0])) * site.ways.x * site.ways.y;
     var placed = Oriented(vec4f(moved[0], 1.0) * site.instance.world_from_object, direction_or(area, vec3f(0.0, 1.0, 0.0)));
     if OUTDOORS {
-        placed = bent(placed.position, placed.normal);
+        let unbent = placed.position;
+        placed = bent(unbent, placed.normal);
+        if piece.side == LAND {
+            placed.position -= ground_sag(unbent, placed, site.rest) * placed.normal;
+        }
     } else if (piece.flags & CASTS_SHADOW) != 0u {
         widen_shadows(placed.position);
     }

@@ -103,6 +103,8 @@ fn a_counted_forest_has_that_many_trees_and_a_larger_one_draws_no_more() {
         draw(&mut folder.open(&sets), view(32, 32)).1
     };
     assert_eq!([1, 777].map(trees), [1, 777]);
+    let huddle = ["forest.woods.count=9", "forest.woods.spacing=0.1", "render.culling=false"];
+    assert!(draw(&mut folder.open(&huddle), view(32, 32)).1 >= 9);
     let [many, more] = [100_000, 2_000_000_000].map(trees);
     assert!(many.abs_diff(more) * 50 < many, "{many} and {more}");
     assert_eq!(

@@ -209,6 +209,19 @@ fn any_radius_gives_a_ground_with_no_cracks() {
 }
 
 #[test]
+fn a_ground_that_curls_up_covers_nothing_that_lies_on_it() {
+    let folder = scene(
+        "format = 1\n[sheet.card]\nshader = 'builtin:flat'\ncolor = '#ff0000'\ngrid = [16, 16]
+        [ground]\ncolor = '#00ff00'\n[world]\nparams = { radius = -30, start = 0 }",
+    );
+    let [over_ground, alone] = ["ground.size=[99,99]", "ground.size=[0.01,0.01]"].map(|ground| {
+        let picture = folder.open(&[ground]).picture(0.0, view(64, 64)).unwrap();
+        share(&picture, |[r, g, ..]| r / 2 > g)
+    });
+    assert!(alone > 0.1 && over_ground > 0.9 * alone, "{over_ground} and {alone}");
+}
+
+#[test]
 fn a_walker_stays_on_the_hills_that_are_drawn() {
     let folder = scene(&format!("{BARE_GROUND}[camera]\nmode = 'walk'\nvelocity = [96, 0, -40]"));
     folder.paint("ramp.png", [16, 8], |uv| [(255.0 * uv.x) as u8; 4].map(|grey| grey.max(1)));

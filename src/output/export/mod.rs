@@ -97,7 +97,7 @@ impl Export {
         let stage = self.moment(runtime)?;
         let snapshot = Snapshot::take(runtime, stage, self.object.as_deref())?;
         let patches = snapshot.patches();
-        if patches.is_empty() && self.object.is_some() {
+        if patches.is_empty() {
             return Err(snapshot.nothing());
         }
         let draft = Draft::new(&self.path, |file| obj::write(file, &patches))?;

@@ -159,8 +159,8 @@ impl Film {
             Kind::Still | Kind::ContactSheet(_) | Kind::Video(_) if self.resume => {
                 "only numbered frames can be resumed, such as frames/%04d.png"
             }
-            Kind::Video(Codec::Gif) if self.fps() > 100.0 => {
-                "a GIF has at most 100 frames a second"
+            Kind::Video(Codec::Gif) if self.fps() > 50.0 => {
+                "a GIF has at most 50 frames a second, as players slow a faster one down"
             }
             _ => return Ok(kind),
         };
@@ -190,12 +190,17 @@ impl Film {
         Ok((take, numbers))
     }
 
-    /// Whether a frame has yet to be drawn. One that is there is whole, as it got its name last.
+    /// Whether a frame has yet to be drawn. One that is there may have been cut short by a copy.
     fn is_wanted(&self, kind: &Kind, number: u64, runtime: &Runtime, view: View) -> Result<bool> {
         let Kind::Sequence(sequence) = kind else { return Ok(true) };
         let path = sequence.path(number);
         protect_inputs(runtime.project(), &path)?;
-        Ok(!self.resume || image::image_dimensions(&path).ok() != Some(view.size().into()))
+        let is_done = |frame: image::DynamicImage| {
+            let is_deep = frame.color().bytes_per_pixel() > 4;
+            UVec2::new(frame.width(), frame.height()) == view.size()
+                && is_deep == (self.bits == Bits::Sixteen)
+        };
+        Ok(!self.resume || !image::open(&path).is_ok_and(is_done))
     }
 
     /// A single file comes back as a draft, since only the caller knows if it has all its frames.

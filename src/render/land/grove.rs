@@ -71,7 +71,8 @@ impl Grove {
     ) -> Result<()> {
         let slots = (land.viewpoint.focal_length / THINNING_PIXELS)
             .clamp(THINNING_SLOTS[0], THINNING_SLOTS[1]);
-        record.thinning = if land.lod { slots * forest.spacing } else { 1e30 };
+        let is_many = forest.count.is_none_or(|count| count as f32 > slots * slots);
+        record.thinning = if land.lod && is_many { slots * forest.spacing } else { 1e30 };
         let cells = cells(forest, land, record.thinning.into())?;
         let views = 1 + if forest.casts_shadow { land.cascades.len() } else { 0 };
         let meshes = self.stock.meshes.iter().map(|mesh| Bin::new(mesh.level, &mesh.indices));

@@ -107,13 +107,15 @@ fn options_that_do_not_go_together_are_a_wrong_call() {
         ("render . -o a.mp4 --resume", "numbered frames"),
         ("render . -o a.mp4 --duration 0", "no frames"),
         ("render . -o a.gif --contact-sheet", "contact sheet"),
-        ("render . -o a.gif --fps 120", "at most 100"),
+        ("render . -o a.gif --fps 60", "at most 50"),
         ("export . -o a.fbx", ".obj, .glb, .hlsl, .glsl"),
         ("export . -o a.obj --vat", "for a .glb"),
     ] {
         let message = run(&folder, line, 2);
         assert!(message.contains(expected), "{line}: {message}");
     }
+    let nothing = "export . -o a.obj --set sheet.card.space=screen";
+    assert!(run(&folder, nothing, 1).contains("no sheet") && !folder.path("a.obj").exists());
     assert!(run(&folder, "export . -o a.glb --duration 1e6", 1).contains("at most 600 s"));
     assert!(run(&folder, "export . -o a.glb --set sheet.card.count=100000", 1).contains("1 GiB"));
 }

@@ -45,7 +45,7 @@ fn a_resumed_sequence_draws_only_what_is_missing() {
     run(&folder, "render . -o f/%d.png --fps 4", 0);
     let [first, second, third] = [0, 1, 2].map(|it| bytes(&folder, &format!("f/{it}.png")));
     fs::remove_file(folder.path("f/1.png")).unwrap();
-    folder.write("f/2.png", "");
+    folder.write("f/2.png", &third[..60]);
     folder.write("f/3.png", &first);
     run(&folder, "render . -o f/%d.png --fps 4 --resume", 0);
     assert!([1, 2, 3].map(|it| bytes(&folder, &format!("f/{it}.png"))) == [second, third, first]);
