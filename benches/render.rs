@@ -8,7 +8,7 @@ use glam::UVec2;
 use leafwright::{
     cli::bench::peak_rss_mib,
     diagnostic::Result,
-    output::{self, Bits, Codec, Film, Pixels, Video},
+    output::{self, Bits, Codec, FORMATS, Film, Pixels, Video},
     render::Patience,
     runtime::{Options, Request, Runtime, View},
 };
@@ -20,14 +20,6 @@ const FRAMES: u32 = 60;
 const ROUNDS: usize = 3;
 /// How many times as long the second run for memory is.
 const LONGER: u32 = 5;
-
-const FORMATS: [(&str, Option<Codec>); 5] = [
-    ("png", None),
-    ("mp4", Some(Codec::H264)),
-    ("mov", Some(Codec::ProRes)),
-    ("webm", Some(Codec::Vp9)),
-    ("gif", Some(Codec::Gif)),
-];
 
 /// A leaf of the handbook goes back and forth, so that every frame differs and no new page loads.
 const SCRIPT: &str =
@@ -77,14 +69,14 @@ fn main() -> Result<()> {
         rounds.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let [percent, drawing, encoding, both] = rounds[ROUNDS / 2];
         let report = json!({
-                   "workload": "render",
-                   "format": name,
-                   "size": format!("{}x{}", view.size[0], view.size[1]),
-                   "adapter": runtime.renderer.gpu().name(),
-                   "fps": { "drawing": drawing, "encoding": encoding, "render": both },
-                   "percent_of_slower": percent.round(),
-        "least_and_most": [rounds[0][0].round(), rounds[ROUNDS - 1][0].round()],
-               });
+            "workload": "render",
+            "format": name,
+            "size": format!("{}x{}", view.size[0], view.size[1]),
+            "adapter": runtime.renderer.gpu().name(),
+            "fps": { "drawing": drawing, "encoding": encoding, "render": both },
+            "percent_of_slower": percent.round(),
+            "least_and_most": [rounds[0][0].round(), rounds[ROUNDS - 1][0].round()],
+        });
         println!("{report}");
     }
     Ok(())

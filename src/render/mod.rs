@@ -5,6 +5,7 @@
 
 mod batch;
 mod deform;
+mod filter;
 mod gpu;
 mod land;
 mod layouts;
@@ -23,13 +24,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use filter::Filter;
 pub use gpu::Gpu;
 pub use land::Census;
 pub use pictures::Patience;
 pub use pipelines::Pipelines;
 pub use probe::Hit;
 pub use records::Point;
-pub use targets::Canvas;
+pub use targets::{Canvas, descriptor as texture_descriptor};
 
 use crate::{
     diagnostic::{Diagnostic, Result},

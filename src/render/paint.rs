@@ -54,10 +54,8 @@ impl Easel {
     }
 
     pub fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
-        // Mesa's software driver takes minutes to filter a tiled picture out to the horizon.
-        let anisotropy = if quality.outdoors && gpu.is_software() { 1 } else { quality.anisotropy };
-        if self.samplers.1 != anisotropy {
-            self.samplers = Self::samplers(gpu, anisotropy);
+        if self.samplers.1 != quality.anisotropy {
+            self.samplers = Self::samplers(gpu, quality.anisotropy);
         }
     }
 }

@@ -6,7 +6,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 use super::Film;
 use crate::{
     diagnostic::{Diagnostic, Result},
-    render::{Canvas, Gpu},
+    render::{Canvas, Filter, Gpu, texture_descriptor},
 };
 
 /// Of each channel.
@@ -35,8 +35,8 @@ pub struct Darkroom {
 }
 
 struct Passes {
-    add: wgpu::RenderPipeline,
-    develop: wgpu::RenderPipeline,
+    add: Filter,
+    develop: Filter,
     black: wgpu::Texture,
     /// Sub-frames are added from one to the other and back.
     sums: Vec<wgpu::Texture>,
@@ -102,37 +102,14 @@ impl Passes {
             ("samples", samples.into()),
             ("sixteen_bits", u8::from(is_deep).into()),
         ];
-        let module = gpu.module(&[include_str!("darkroom.wgsl")]);
-        let pipeline = |entry_point, format: TextureFormat| {
-            let options =
-                wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry_point),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: None,
-                    compilation_options: options.clone(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(entry_point),
-                    compilation_options: options,
-                    targets: &[Some(format.into())],
-                }),
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+        let filter = |entry_point, format| {
+            Filter::new(gpu, include_str!("darkroom.wgsl"), entry_point, &constants, format)
         };
         let sum = TextureFormat::Rgba32Float;
         let levels = if is_deep { TextureFormat::Rgba16Uint } else { TextureFormat::Rgba8Uint };
         Self {
-            add: pipeline("add", sum),
-            develop: pipeline("develop", levels),
+            add: filter("add", sum),
+            develop: filter("develop", levels),
             black: texture(gpu, UVec2::ONE, sum),
             sums: (1..samples.min(3)).map(|_| texture(gpu, size, sum)).collect(),
             result: texture(gpu, size, levels),
@@ -146,7 +123,7 @@ impl Passes {
         let index = self.exposed;
         self.exposed = (index + 1) % self.samples;
         let earlier = index.checked_sub(1).map_or(&self.black, |last| &self.sums[last % 2]);
-        let (pipeline, target) = match self.exposed {
+        let (filter, target) = match self.exposed {
             0 => (&self.develop, &self.result),
             _ => (&self.add, &self.sums[index % 2]),
         };
@@ -154,19 +131,7 @@ impl Passes {
             [canvas, earlier, target].map(|texture| texture.create_view(&Default::default()));
         let sources = [&canvas, &earlier].map(BindingResource::TextureView);
         let mut encoder = gpu.encoder();
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: Default::default(),
-            })],
-            ..Default::default()
-        });
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &gpu.bind_group(&pipeline.get_bind_group_layout(0), &sources), &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
+        filter.apply(&mut encoder, &sources, &view);
         gpu.queue.submit([encoder.finish()]);
         target.clone()
     }
@@ -190,18 +155,9 @@ impl Print {
 }
 
 fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::Texture {
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: TextureUsages::RENDER_ATTACHMENT
-            | TextureUsages::TEXTURE_BINDING
-            | TextureUsages::COPY_SRC,
-        view_formats: &[],
-    })
+    let mut descriptor = texture_descriptor(size, format);
+    descriptor.usage |= TextureUsages::COPY_SRC;
+    gpu.device.create_texture(&descriptor)
 }
 
 fn row_bytes(size: UVec2, bits: Bits) -> u32 {

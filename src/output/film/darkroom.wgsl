@@ -8,11 +8,6 @@ override sixteen_bits: bool;
 @group(0) @binding(0) var canvas: texture_2d<f32>;
 @group(0) @binding(1) var earlier: texture_2d<f32>;
 
-@vertex
-fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-}
-
 fn sum_at(pixel: vec2u) -> vec4f {
     var sum = vec4f(0.0);
     for (var index = 0u; index < supersample * supersample; index++) {

@@ -32,7 +32,7 @@ pub use sequence::is_taken;
 
 const DEFAULT_FPS: f64 = 30.0;
 
-const FORMATS: [(&str, Option<Codec>); 5] = [
+pub const FORMATS: [(&str, Option<Codec>); 5] = [
     ("png", None),
     ("mp4", Some(Codec::H264)),
     ("mov", Some(Codec::ProRes)),

@@ -319,9 +319,8 @@ impl Pictures {
 }
 
 pub fn sampler(gpu: &Gpu, repeats: bool, anisotropy: u16) -> wgpu::Sampler {
-    // Mesa's software driver is slow at it, and scatters wrongly filtered specks over a picture.
-    let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-    let anisotropy_clamp = if is_software { 1 } else { anisotropy };
+    // Mesa's software driver scatters wrongly filtered specks, and takes minutes out to a horizon.
+    let anisotropy_clamp = if gpu.is_software() { 1 } else { anisotropy };
     let mode = if repeats { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: mode,
