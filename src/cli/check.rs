@@ -8,11 +8,15 @@ use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
 use crate::{
     content::{Painter, Picture},
     diagnostic::Diagnostic,
+    render::Patience,
     runtime::{Body, Project, Source, View, Woods},
 };
 
 /// Enough to show a handler's faults, and over soon.
 const SCRIPT_SECONDS: [f64; 2] = [2.0, 120.0];
+/// How often in that time, after its start, the scene is drawn, to see what its shaders do.
+const MOMENTS: u32 = 4;
+const GLIMPSE: UVec2 = UVec2::new(64, 36);
 
 pub fn run(scene: &SceneArguments) -> Outcome {
     let mut runtime = open(scene)?;
@@ -34,10 +38,12 @@ pub fn run(scene: &SceneArguments) -> Outcome {
     }
     let mut faults = undrawable(&pictures(&project));
     runtime.renderer.pipelines.prepare(&project.shaders())?;
-    for stage in runtime.frame(0.0, View::default())?.stages {
-        faults.extend(runtime.renderer.misshapen(&stage)?);
+    let length = project.script.duration().clamp(SCRIPT_SECONDS[0], SCRIPT_SECONDS[1]);
+    for moment in 0..=MOMENTS {
+        let time = length * f64::from(moment) / f64::from(MOMENTS);
+        runtime.draw(time, View::of_size(GLIMPSE), Patience::Exact)?;
     }
-    runtime.seek(project.script.duration().clamp(SCRIPT_SECONDS[0], SCRIPT_SECONDS[1]))?;
+    runtime.renderer.settle()?;
     faults.extend(take_faults(&mut runtime));
     fail_with(faults)
 }

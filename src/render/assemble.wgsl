@@ -38,6 +38,7 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
         moved = bound_leaf(piece, site.rest, first);
         shade = leaf_shade(piece, site.spot.position, moved[0]);
     }
+    vet(site.rest[0], moved[0], job.deform_mark);
     if view.inspection == STRETCH {
         site.color = select(vec4f(1.0), stretch_color(site.rest, moved), piece.form <= FLEXIBLE);
     }
@@ -48,6 +49,7 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
     if OUTDOORS {
         let unbent = placed.position;
         placed = bent(unbent, placed.normal);
+        vet(unbent, placed.position, effect_bend_mark);
         if piece.side == LAND {
             placed.position -= ground_sag(unbent, placed, site.rest) * placed.normal;
         }

@@ -18,6 +18,7 @@ use super::{
     recipe::{Pass, Setting},
     records::{self, Job, Point},
     timer::Timer,
+    watchdog::Alarms,
 };
 use crate::{
     content::{Model, RestVertex},
@@ -41,6 +42,7 @@ pub struct Deformer {
     samples: GrowingBuffer,
     pub points: Vec<GrowingBuffer>,
     pub shadow_reach: wgpu::Buffer,
+    pub alarms: Alarms,
     samplers: [wgpu::Sampler; 2],
     geometries: HashMap<Topology, Geometry>,
 }
@@ -71,7 +73,8 @@ impl Bound {
 impl Deformer {
     const KEPT_GEOMETRIES: usize = 64;
 
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(pipelines: &Pipelines) -> Self {
+        let gpu = &pipelines.gpu;
         let uniform = || GrowingBuffer::new(gpu, BufferUsages::UNIFORM);
         let storage = || GrowingBuffer::new(gpu, BufferUsages::STORAGE);
         Self {
@@ -86,6 +89,7 @@ impl Deformer {
             samples: storage(),
             points: Vec::new(),
             shadow_reach: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_DST),
+            alarms: Alarms::new(pipelines),
             samplers: [true, false].map(|repeats| super::pictures::sampler(gpu, repeats, 1)),
             geometries: HashMap::new(),
         }
@@ -114,10 +118,12 @@ impl Deformer {
             parameters: batches.batches.iter().map(parameters).collect(),
         };
         encoder.clear_buffer(&self.shadow_reach, 0, None);
+        encoder.clear_buffer(&self.alarms.raised, 0, None);
         let timestamp_writes = timer.and_then(|timer| timer.compute_pass("deform"));
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &bound.stage, &[0]);
+        pass.set_bind_group(3, &self.alarms.writable, &[]);
         let mut offset = 0;
         for (batch, parameters) in batches.batches.iter().zip(&bound.parameters) {
             let buffers = [
@@ -168,7 +174,8 @@ impl Deformer {
         ];
         let of_bend = pictures.of_bend(stage.bend());
         let of_bend = of_bend.each_ref().map(BindingResource::TextureView);
-        pipelines.gpu.bind_group(&pipelines.layouts.stage, &[&records[..], &of_bend].concat())
+        let all = [&records[..], &of_bend, &[self.alarms.heeded.as_entire_binding()]].concat();
+        pipelines.gpu.bind_group(&pipelines.layouts.stage, &all)
     }
 
     fn upload(&mut self, gpu: &Gpu, stage: &Stage, batches: &Batches) {
@@ -212,6 +219,7 @@ fn jobs_of(batch: &Batch) -> impl Iterator<Item = Job> + use<> {
         first_instance: batch.instances.start,
         points_each,
         samples_each,
+        deform_mark: batch.piece.shader.functions[0].mark,
         ..bytemuck::Zeroable::zeroed()
     };
     (0..points).step_by(most as usize).map(move |first| Job {

@@ -8,6 +8,7 @@ struct Job {
     first: u32,
     count: u32,
     samples_each: u32,
+    deform_mark: u32,
 }
 
 struct RestVertex {

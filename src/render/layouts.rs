@@ -5,7 +5,7 @@
 //! | 0 | the stage's records, and its land | the same | the same | the same |
 //! | 1 | a job, and the points it writes | the points | a forest's buffers | its trees, and a bin |
 //! | 2 | the shader's picture parameters | the same | the same | the same |
-//! | 3 | | the pictures on the faces, and depth maps | | the same |
+//! | 3 | alarms | the pictures on the faces, and depth maps | alarms | the same |
 
 use wgpu::{BindingType, BufferBindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
@@ -21,6 +21,9 @@ pub struct Layouts {
     pub scatter: wgpu::BindGroupLayout,
     pub trees: wgpu::BindGroupLayout,
     pub baked: wgpu::BindGroupLayout,
+    pub alarms: wgpu::BindGroupLayout,
+    pub trial: wgpu::BindGroupLayout,
+    pub trying: wgpu::PipelineLayout,
     pub deforming: wgpu::PipelineLayout,
     pub painting: wgpu::PipelineLayout,
     pub sky: wgpu::PipelineLayout,
@@ -76,7 +79,8 @@ impl Layouts {
 
         let everywhere = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
         let records = [uniform, read, filter, filter, one_of, read, read, uniform, map];
-        let stage = group(everywhere, &[&records[..], &[picture; MAX_PICTURES]].concat());
+        let stage =
+            group(everywhere, &[&records[..], &[picture; MAX_PICTURES], &[uniform]].concat());
         let job = group(ShaderStages::COMPUTE, &[one_of, write, write, read, write]);
         let points = group(ShaderStages::VERTEX, &[read, read]);
         let parameters = group(everywhere, &[picture; MAX_PICTURES]);
@@ -86,15 +90,20 @@ impl Layouts {
             group(ShaderStages::COMPUTE, &[uniform, write, write, write, write, write, map, depth]);
         let trees = group(ShaderStages::VERTEX_FRAGMENT, &[uniform, read, read, one_of]);
         let baked = group(ShaderStages::VERTEX_FRAGMENT, &[uniform, shelf]);
+        let alarms = group(ShaderStages::FRAGMENT | ShaderStages::COMPUTE, &[write]);
+        let trial = group(ShaderStages::FRAGMENT, &[one_of, read]);
         Self {
             sky: pipeline(&[&stage]),
-            scattering: pipeline(&[&stage, &scatter, &parameters]),
+            scattering: pipeline(&[&stage, &scatter, &parameters, &alarms]),
             tree_painting: pipeline(&[&stage, &trees, &parameters, &prints]),
             baking: pipeline(&[&stage, &baked]),
             scatter,
             trees,
             baked,
-            deforming: pipeline(&[&stage, &job, &parameters]),
+            deforming: pipeline(&[&stage, &job, &parameters, &alarms]),
+            trying: pipeline(&[&stage, &trial, &parameters, &alarms]),
+            alarms,
+            trial,
             painting: pipeline(&[&stage, &points, &parameters, &prints]),
             stage,
             job,

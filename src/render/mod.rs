@@ -18,6 +18,7 @@ mod records;
 mod shadow;
 mod targets;
 mod timer;
+mod watchdog;
 
 use std::{
     sync::Arc,
@@ -45,6 +46,7 @@ use pictures::Pictures;
 use recipe::Setting;
 use targets::Samples;
 use timer::Timer;
+use watchdog::{Deformed, Watchdog};
 
 /// What the last frame took.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +68,7 @@ pub struct Renderer {
     deformer: Deformer,
     easel: Easel,
     landscape: Landscape,
+    watchdog: Watchdog,
     /// Those that the last frame used, and those that this one has used so far.
     samples: [Vec<Samples>; 2],
     canvas: Option<Canvas>,
@@ -78,7 +81,8 @@ impl Renderer {
     pub fn new(pipelines: Arc<Pipelines>, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
         Self {
             pictures: Pictures::new(pipelines.clone(), wake),
-            deformer: Deformer::new(&pipelines.gpu),
+            deformer: Deformer::new(&pipelines),
+            watchdog: Watchdog::new(&pipelines.gpu),
             easel: Easel::new(&pipelines.gpu),
             landscape: Landscape::default(),
             pipelines,
@@ -109,9 +113,25 @@ impl Renderer {
         self.submitted.clone()
     }
 
-    /// Why pictures of the last frame show a placeholder.
-    pub fn faults(&self) -> Vec<Diagnostic> {
-        self.pictures.faults()
+    /// Why pictures of the last frame show a placeholder, and what shaders have done wrong. That is
+    /// known a little later.
+    pub fn faults(&mut self) -> Vec<Diagnostic> {
+        [self.pictures.faults(), self.watchdog.faults(&self.pipelines.gpu)].concat()
+    }
+
+    /// Whether [`Self::faults`] has yet to hear of the last frame.
+    pub fn has_news_coming(&self) -> bool {
+        self.watchdog.is_waiting()
+    }
+
+    /// Keeps the frames of an earlier version of the files out of [`Self::faults`].
+    pub fn forget_frames(&mut self) {
+        self.watchdog.forget();
+    }
+
+    /// Waits until [`Self::faults`] has heard of every frame.
+    pub fn settle(&self) -> Result<()> {
+        self.gpu().wait(self.submitted()).map(|()| self.watchdog.settle())
     }
 
     /// The trees that were last drawn. Only the GPU knows, so this waits for it.
@@ -143,6 +163,7 @@ impl Renderer {
             .canvas
             .insert(canvas.unwrap_or_else(|| Canvas::new(&self.pipelines.gpu, frame.size)));
         let view = canvas.view.clone();
+        self.watchdog.begin_frame();
         self.draw_into(frame, &view)?;
         self.samples[0] = std::mem::take(&mut self.samples[1]);
         if let Some(timer) = &mut self.timer {
@@ -177,6 +198,15 @@ impl Renderer {
                 &mut encoder,
                 self.timer.as_mut(),
             )?;
+            let deformed = Deformed {
+                pipelines: &self.pipelines,
+                pictures: &self.pictures,
+                deformer: &self.deformer,
+                stage,
+                batches: &batches,
+                bound: &bound,
+            };
+            self.watchdog.watch(&deformed, &mut encoder)?;
             let destination = Destination {
                 samples: &samples,
                 load: if number == 0 {
@@ -200,6 +230,7 @@ impl Renderer {
                 timer: self.timer.as_mut(),
             };
             painting.encode(&mut encoder, destination)?;
+            self.watchdog.send_for(&deformed, &mut encoder);
             self.submitted = Some(gpu.queue.submit([encoder.finish()]));
             self.stats.instances += batches.instances.len();
             for batch in &batches.batches {

@@ -63,25 +63,9 @@ impl Renderer {
         Ok(by_piece)
     }
 
-    /// An error for each shader that puts points of the stage nowhere.
-    pub fn misshapen(&mut self, stage: &Stage) -> Result<Vec<Diagnostic>> {
-        let probed = self.probe(stage)?;
-        let broken = stage
-            .pieces
-            .iter()
-            .zip(&probed)
-            .filter(|(_, points)| points.iter().any(|it| !it.position.is_finite()));
-        let culprit = |piece: &Piece| match stage.bend() {
-            Some(bend) => {
-                format!("`bend` in {}, or `deform` in {},", bend.shader.name, piece.shader.name)
-            }
-            None => format!("`deform` in {}", piece.shader.name),
-        };
-        let fault = |(piece, _): (&Piece, _)| {
-            Diagnostic::new(format!("{} returns NaN or infinity", culprit(piece)))
-                .help("look for a division by zero, such as by a parameter with no `@default`")
-        };
-        Ok(broken.map(fault).collect())
+    /// What shaders did wrong in the last [`Self::probe`], which was of this stage.
+    pub fn misshapen(&self, stage: &Stage) -> Result<Vec<Diagnostic>> {
+        self.deformer.alarms.read(self.gpu(), stage)
     }
 
     /// The nearest point of the stage's deformed surfaces along a ray.

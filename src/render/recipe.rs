@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     frame::{Program, Quality, Stage},
-    shader::{CONTRACT, Shader},
+    shader::{CONTRACT, GUARD, Shader},
 };
 
 const RECORDS: &str = include_str!("records.wgsl");
@@ -37,12 +37,18 @@ const TREES: &[&str] =
     &[FOREST, FOLIAGE, include_str!("land/trees.wgsl"), include_str!("land/impostors.wgsl")];
 const SKY: &[&str] = &[include_str!("land/sky.wgsl")];
 const BAKE: &[&str] = &[FOLIAGE, include_str!("land/bake.wgsl")];
+const TRIAL: &[&str] = &[include_str!("watchdog/trial.wgsl")];
+const RAISE_ALARMS: &str = include_str!("watchdog/alarms.wgsl");
+const HEED_ALARMS: &str = include_str!("watchdog/heed.wgsl");
 
 /// What stands in for a `deform`, a `surface` and a `bend` that a pass has no use for.
 const PLAIN: [&str; 3] = [
-    "fn effect_deform(v: Vertex, at: u32) -> vec3f { return v.position; }",
-    "fn effect_surface(s: Surface, at: u32) -> Surface { return s; }",
-    "fn effect_bend(position: vec3f, at: u32) -> vec3f { return position; }",
+    "const effect_deform_mark = 0u;
+    fn effect_deform(v: Vertex, at: u32) -> vec3f { return v.position; }",
+    "const effect_surface_mark = 0u;
+    fn effect_surface(s: Surface, at: u32) -> Surface { return s; }",
+    "const effect_bend_mark = 0u;
+    fn effect_bend(position: vec3f, at: u32) -> vec3f { return position; }",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +78,7 @@ pub enum Pass {
     Impostor,
     ImpostorShadow,
     TreeBounds,
+    Trial,
 }
 
 /// What all the pipelines of a stage have in common.
@@ -113,7 +120,8 @@ impl Recipe {
         let moves = matches!(pass, Survey | Plant | Tree | TreeShadow);
         let is_painted = matches!(pass, Solid | SolidParts | Blend | BlendRest | Tree | Impostor);
         let cuts = matches!(pass, ShadowParts | Peel | TreeShadow | ImpostorShadow);
-        let surface = shader.filter(|shader| is_painted || (cuts && shader.changes_alpha));
+        let surface =
+            shader.filter(|shader| is_painted || pass == Trial || (cuts && shader.changes_alpha));
         Self {
             pass,
             snippets: [
@@ -143,7 +151,8 @@ impl Recipe {
             }
             _ => &[LayOut, Deform, Assemble, Shadow, Solid],
         };
-        let passes = passes.iter().copied().chain(outdoors.then_some(Sky));
+        let trial = program.shader.surface.is_some().then_some(Trial);
+        let passes = passes.iter().copied().chain(trial).chain(outdoors.then_some(Sky));
         passes.map(move |pass| Self::new(pass, Some(&program.shader), setting))
     }
 
@@ -157,13 +166,18 @@ impl Recipe {
             Assemble => &[ground, SITE, ASSEMBLE],
             Survey | Plant | List => &[SCATTER],
             Bake => &[BAKE],
+            Trial => &[TRIAL],
             Sky => &[light, SKY],
             Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => &[light, TREES],
             _ => &[light, PAINT],
         };
         let snippets =
             self.snippets.iter().zip(PLAIN).map(|(own, plain)| own.as_deref().unwrap_or(plain));
-        snippets.chain([CONTRACT, RECORDS]).chain(parts.concat()).collect()
+        let raises = matches!(self.pass, Deform | Assemble | Survey | Plant | List | Trial);
+        let guard = [GUARD, if raises { RAISE_ALARMS } else { HEED_ALARMS }];
+        let has_loops = self.snippets.iter().flatten().any(|it| it.contains("effect_begin"));
+        let guard = guard.into_iter().filter(|_| has_loops || (raises && self.pass != Deform));
+        snippets.chain([CONTRACT, RECORDS]).chain(guard).chain(parts.concat()).collect()
     }
 
     pub fn compile(&self, gpu: &Gpu, layouts: &Layouts) -> Pipeline {
@@ -173,6 +187,7 @@ impl Recipe {
             Survey | Plant | List => &layouts.scattering,
             Bake => &layouts.baking,
             Sky => &layouts.sky,
+            Trial => &layouts.trying,
             Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => &layouts.tree_painting,
             _ => &layouts.painting,
         };
@@ -221,6 +236,7 @@ impl Recipe {
             Impostor => ("quad_to_camera", Some("quad_pixel"), Greater),
             ImpostorShadow => ("quad_to_sun", Some("quad_shadow"), Greater),
             TreeBounds => ("bounds_to_camera", Some("bounds_pixel"), Greater),
+            Trial => ("trial_corner", Some("try_surface"), Always),
             _ => ("to_sun", None, Greater),
         };
         let is_shadow = matches!(pass, Shadow | ShadowParts | TreeShadow | ImpostorShadow);
@@ -231,7 +247,7 @@ impl Recipe {
         });
         let targets = match pass {
             Bake => &colors[..],
-            _ if is_shadow || pass == Peel => &[],
+            _ if is_shadow || matches!(pass, Peel | Trial) => &[],
             _ => &colors[..1],
         };
         let topology = match pass {
@@ -239,7 +255,7 @@ impl Recipe {
             _ => PrimitiveTopology::TriangleList,
         };
         let compilation_options = wgpu::PipelineCompilationOptions {
-            constants: if pass == Bake {
+            constants: if matches!(pass, Bake | Trial) {
                 &[]
             } else {
                 &[("SOFT_SHADOWS", self.soft_shadows.into())]

@@ -194,8 +194,8 @@ pub struct Job {
     pub first: u32,
     pub count: u32,
     pub samples_each: u32,
-    pub padding: u32,
-    pub more_padding: [[u32; 8]; 7],
+    pub deform_mark: u32,
+    pub padding: [[u32; 8]; 7],
 }
 
 /// A deformed vertex, in the world.

@@ -115,6 +115,7 @@ impl Runtime {
         if let Some(project) = loads.drain(..).rev().find_map(|(project, _)| project.ok()) {
             let pinned = self.pinned.iter().flat_map(|pinned| pinned.shaders());
             self.renderer.pipelines.retain(&pinned.chain(project.shaders()).collect::<Vec<_>>());
+            self.renderer.forget_frames();
             self.playback.swap(Arc::new(project), &mut self.renderer);
         }
         true

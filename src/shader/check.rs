@@ -9,7 +9,7 @@ use naga::{
 };
 
 use super::{
-    CONTRACT,
+    CONTRACT, GUARD, UNWATCHED,
     effect::Effect,
     explain::{explain, without_internals},
     link::{Linked, Use},
@@ -30,8 +30,8 @@ pub fn check(
     effects: &[Effect],
     pictures: &[Item],
 ) -> Result<()> {
-    let mut writer = Writer::new(&program.root, pictures, Stage::Deform);
-    writer.text += CONTRACT;
+    let mut writer = Writer::new(&program.root, pictures, Stage::Deform, Some(0));
+    writer.text.extend([CONTRACT, GUARD, UNWATCHED]);
     let mut functions = Vec::new();
     for linked in all {
         let start = writer.text.len();

@@ -62,12 +62,3 @@ fn sample(picture: texture_2d<f32>, uv: vec2f) -> vec4f {
 fn effect_sample_filtered(picture: texture_2d<f32>, uv: vec2f) -> vec4f {
     return textureSample(picture, repeating, uv);
 }
-
-// How often the loops of one call of `deform` or `surface` may go round, all together.
-const effect_max_rounds = 2048u;
-var<private> effect_rounds: u32;
-
-// Whether the latest call had its loops cut short.
-fn effect_overran() -> bool {
-    return effect_rounds > effect_max_rounds;
-}

@@ -1,7 +1,7 @@
 //! One function of a shader, with all that it needs.
 
 use super::{
-    link::{self, Linked},
+    link::{self, Linked, Use},
     params::{Params, Recipe, Type, resolve_type},
     program::{Item, Program},
     stage::Stage,
@@ -45,5 +45,9 @@ impl Effect {
         let reached = link::reach(program, std::slice::from_ref(&function))?;
         stage.check_words(&reached)?;
         Ok(Some(Self { stage, function, recipe, reached }))
+    }
+
+    pub fn has_loops(&self) -> bool {
+        self.reached.iter().flat_map(|it| &it.pieces).any(|it| it.meaning == Use::LoopStart)
     }
 }

@@ -38,6 +38,12 @@ pub enum Use {
     LoopStart,
 }
 
+impl Use {
+    pub fn starts_loop(word: &str) -> bool {
+        matches!(word, "loop" | "while" | "for")
+    }
+}
+
 impl Linked {
     pub fn references(&self) -> impl Iterator<Item = &Item> {
         self.pieces.iter().filter_map(|piece| match &piece.meaning {

@@ -12,6 +12,7 @@ mod file;
 mod import;
 mod link;
 mod locate;
+mod mishap;
 mod nesting;
 mod params;
 mod program;
@@ -19,7 +20,13 @@ mod stage;
 mod token;
 mod writer;
 
-use std::{ops::Range, path::Path, sync::Arc, thread};
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    ops::Range,
+    path::Path,
+    sync::Arc,
+    thread,
+};
 
 use crate::{
     diagnostic::{Diagnostic, Result},
@@ -27,6 +34,7 @@ use crate::{
     source::{Files, is_builtin},
 };
 use effect::Effect;
+pub use mishap::{Function, Mishap};
 use params::{Params, Type};
 use program::Program;
 use stage::Stage;
@@ -34,6 +42,9 @@ use writer::Writer;
 
 /// The WGSL that goes before a snippet.
 pub const CONTRACT: &str = include_str!("contract.wgsl");
+/// What a snippet with loops needs too, along with [`UNWATCHED`] or a pass's own code in its place.
+pub const GUARD: &str = include_str!("guard.wgsl");
+pub const UNWATCHED: &str = include_str!("unwatched.wgsl");
 pub const MAX_PICTURES: usize = 4;
 /// A bend's pictures are in group 0, from this binding on.
 const FIRST_BEND_PICTURE: usize = 9;
@@ -54,6 +65,10 @@ pub struct Shader {
     pub deform: Arc<str>,
     /// Defines `fn effect_surface(s: Surface, at: u32) -> Surface`.
     pub surface: Option<Arc<str>>,
+    /// `deform` with its loops as the user wrote them, for other programs.
+    pub unguarded: Arc<str>,
+    /// `deform` or `bend`, and then any `surface`.
+    pub functions: Vec<Function>,
     /// Whether `surface` may change alpha, or discard.
     pub changes_alpha: bool,
     words: Vec<Range<usize>>,
@@ -164,22 +179,33 @@ impl Shader {
         check::check(program, &all, &effects, &params.picture_items)?;
         effects.iter().try_for_each(|effect| stage::check_size(&effect.reached))?;
 
-        let snippet = |effect: &Effect| {
-            let mut writer = Writer::new(&program.root, &params.picture_items, effect.stage);
+        let snippet = |effect: &Effect, mark| {
+            let mut writer = Writer::new(&program.root, &params.picture_items, effect.stage, mark);
             effect.reached.iter().for_each(|linked| writer.declaration(linked));
             writer.wrapper(effect);
-            Arc::from(writer.text)
+            Arc::<str>::from(writer.text)
         };
+        let function = |effect| Function::new(effect, mark_of(&snippet(effect, None)));
+        let functions: Vec<Function> = effects.iter().map(function).collect();
+        let guarded = |index: usize| snippet(&effects[index], Some(functions[index].mark));
         Ok(Self {
             name: name_of(path),
-            deform: snippet(&effects[0]),
-            surface: effects.get(1).map(snippet),
+            deform: guarded(0),
+            surface: effects.get(1).map(|_| guarded(1)),
+            unguarded: snippet(&effects[0], None),
+            functions,
             changes_alpha: effects.get(1).is_some_and(|it| stage::may_change_alpha(&it.reached)),
             params: params.list,
             words: params.words,
             pictures: params.pictures,
         })
     }
+}
+
+fn mark_of(code: &str) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    code.hash(&mut hasher);
+    (hasher.finish() as u32).max(1)
 }
 
 fn name_of(path: &Path) -> String {

@@ -21,12 +21,14 @@ pub const USER: &str = "user_";
 /// all three snippets in one module.
 const WORLD: &str = "effect_world_";
 const PIXEL: &str = "effect_pixel_";
-const LOOP_GUARD: &str = "effect_rounds++; if effect_overran() { break; }\n";
+const LOOP_GUARD: &str = "if effect_round_is_refused() { break; }\n";
 
 pub struct Writer<'a> {
     pub text: String,
     pictures: &'a [Item],
     stage: Stage,
+    /// What the guards know the code by. Without it, loops are left unbounded.
+    mark: Option<u32>,
     /// The shader's own, then the others as they are met.
     files: Vec<Rc<File>>,
     origins: Vec<Origin>,
@@ -40,11 +42,12 @@ struct Origin {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(root: &Rc<File>, pictures: &'a [Item], stage: Stage) -> Self {
+    pub fn new(root: &Rc<File>, pictures: &'a [Item], stage: Stage, mark: Option<u32>) -> Self {
         Self {
             text: String::new(),
             pictures,
             stage,
+            mark,
             files: vec![root.clone()],
             origins: Vec::new(),
         }
@@ -63,14 +66,20 @@ impl<'a> Writer<'a> {
     /// The function that passes call.
     pub fn wrapper(&mut self, effect: &Effect) {
         let ([argument, input, output], name) = (effect.stage.types(), effect.stage.name());
+        self.text.extend(self.mark.map(|mark| format!("const effect_{name}_mark = {mark}u;\n")));
         self.text += &format!("fn effect_{name}({argument}: {input}, at: u32) -> {output} {{\n");
-        self.text += "effect_rounds = 0u;\n";
         let variables = effect.reached.iter().filter(|linked| linked.item.keyword() == "var");
         variables.filter(|linked| !linked.item.is_picture()).for_each(|linked| self.reset(linked));
         let mut arguments = vec![argument.to_owned()];
         arguments.extend(effect.recipe.as_ref().map(|recipe| self.expression(recipe)));
         let function = self.name(&effect.function);
-        self.text += &format!("return {function}({});\n}}\n", arguments.join(", "));
+        let call = format!("{function}({})", arguments.join(", "));
+        self.text += &match self.mark.filter(|_| effect.has_loops()) {
+            Some(mark) => format!(
+                "effect_begin({mark}u);\nlet result = {call};\neffect_end({mark}u);\nreturn result;\n}}\n"
+            ),
+            None => format!("return {call};\n}}\n"),
+        };
     }
 
     /// The part of the user's files that these bytes of the text came from, if any.
@@ -127,7 +136,7 @@ impl<'a> Writer<'a> {
             if matches!(token, ";" | "{" | "}") {
                 self.text.push('\n');
             }
-            if *meaning == Use::LoopStart {
+            if *meaning == Use::LoopStart && self.mark.is_some() {
                 self.text += LOOP_GUARD;
             }
         }

@@ -26,6 +26,8 @@ use crate::{
 const TRACED: f64 = 10.0;
 /// Even a still scene takes its steps this often, so that waking never has far to catch up.
 const LONGEST_SLEEP: f64 = 5.0;
+/// How soon it asks again what the shaders of the last frame did.
+const NEWS_WAIT: f64 = 0.1;
 /// On a kiosk, a zoom that nobody has touched for this long is undone.
 const ZOOM_PATIENCE: f64 = 45.0;
 
@@ -308,8 +310,10 @@ impl Player {
     }
 
     pub fn next_frame(&self) -> Instant {
+        let longest =
+            if self.runtime.renderer.has_news_coming() { NEWS_WAIT } else { LONGEST_SLEEP };
         self.last_frame.0
-            + Duration::from_secs_f64(self.wait().map_or(LONGEST_SLEEP, |it| it.min(LONGEST_SLEEP)))
+            + Duration::from_secs_f64(self.wait().map_or(longest, |it| it.min(longest)))
     }
 }
 

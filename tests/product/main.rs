@@ -9,6 +9,7 @@ mod examples;
 mod forests;
 mod hand;
 mod layers;
+mod mishaps;
 mod outputs;
 mod paper;
 mod reference;

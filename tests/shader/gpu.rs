@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::Vec3;
 use leafwright::{
     param::Value,
-    shader::{CONTRACT, Shader},
+    shader::{CONTRACT, GUARD, Shader, UNWATCHED},
 };
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
@@ -112,6 +112,7 @@ pub fn deform(shader: Shader, point: Vec3) -> Vec3 {
 
 /// Panics if the snippet is not valid in this pass.
 pub fn module(snippet: &str, pass: &str) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl([CONTRACT, snippet, pass].concat().into());
+    let source =
+        wgpu::ShaderSource::Wgsl([CONTRACT, GUARD, UNWATCHED, snippet, pass].concat().into());
     GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }

@@ -78,7 +78,9 @@ fn packed_values_reach_the_shader() {
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     let saved = format!("\u{feff}{}", EVERY_KIND.replace('\n', "\r\n").replace("    ", "\t"));
-    assert_eq!(load(&saved).unwrap(), load(EVERY_KIND).unwrap());
+    let [saved, clean] = [&saved, EVERY_KIND].map(|text| load(text).unwrap());
+    assert_eq!(saved.pictures(), clean.pictures());
+    assert_eq!((saved.params, saved.deform), (clean.params, clean.deform));
 }
 
 #[test]

@@ -37,9 +37,7 @@ impl Snapshot {
         let project = runtime.playback.project.clone();
         select(&mut stage, &project, only);
         let points = runtime.renderer.probe(&stage)?;
-        if points.iter().flatten().any(|point| !point.position.is_finite()) {
-            runtime.renderer.misshapen(&stage)?.pop().map_or(Ok(()), Err)?;
-        }
+        runtime.renderer.misshapen(&stage)?.pop().map_or(Ok(()), Err)?;
         let only = only.map(String::from);
         Ok(Self { time: stage.time, project, only, pieces: stage.pieces, points })
     }

@@ -128,6 +128,7 @@ impl Film {
             let drawn = draw(sender);
             drawn.and(encoder.join().expect("an encoder does not panic"))
         })?;
+        runtime.renderer.settle()?;
         watcher(Progress::new(runtime, total, total))?;
         draft.map_or(Ok(()), |draft| draft.keep().map(drop))
     }

@@ -147,6 +147,7 @@ impl Painting<'_> {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &self.bound.stage, &[0]);
+        pass.set_bind_group(3, &self.deformer.alarms.writable, &[]);
         for ((forest, grove), bound) in land.forests.iter().zip(&self.landscape.groves).zip(&bound)
         {
             pass.set_bind_group(1, bound, &[]);
@@ -168,6 +169,8 @@ impl Painting<'_> {
                 pass.dispatch_workgroups(workgroups, 1, 1);
             }
         }
+        drop(pass);
+        self.deformer.alarms.sound(encoder);
         Ok(())
     }
 

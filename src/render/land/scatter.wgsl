@@ -57,6 +57,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
         let way = vec3f(f32(probe & 1u) - 0.5, f32(probe & 2u) - 1.0, 0.0);
         let rest = vec3f(0.0, species.middle, 0.0) + way * vec3f(2.0 * species.radius, species.size.y / 2.0, 0.0);
         let moved = probed(tree, rest, normalize(way), vec2f(1.0));
+        vet(rest, moved, effect_deform_mark);
         let slack = distance(moved, rest) + 0.25 * species.size.y;
         let reach = length(moved.xz) + slack;
         low = min(low, vec3f(-reach, moved.y - slack, -reach));
@@ -69,6 +70,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
 
     // A ball around the bent box, padded by the second differences.
     let centre = bend(middle);
+    vet(middle, centre, effect_bend_mark);
     var radius = 0.0;
     for (var pair = 0u; pair < 13u; pair++) {
         let step = half * (vec3f(vec3u(pair % 3u, pair / 3u % 3u, pair / 9u)) - 1.0);

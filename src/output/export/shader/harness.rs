@@ -22,10 +22,10 @@ pub struct Harness {
 
 impl Harness {
     pub(super) fn new(subject: &Subject) -> Result<Self> {
-        let module = parse(&[CONTRACT, &subject.shader.deform].concat())?;
+        let module = parse(&[CONTRACT, &subject.shader.unguarded].concat())?;
         let given = ports::given(&module, &validate(&module)?, subject.form);
         let ports = ports::ports(subject, &given);
-        let (code, params) = without_record(&subject.shader.deform)?;
+        let (code, params) = without_record(&subject.shader.unguarded)?;
         let params =
             module.types.iter().find(|(_, ty)| params.is_some() && ty.name.as_deref() == params);
         let filling =

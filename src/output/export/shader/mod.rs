@@ -71,6 +71,8 @@ pub fn files(
     let project = runtime.playback.project.clone();
     let (object, instance) = choose(&project, export.object.as_deref())?;
     let stage = export.moment(runtime)?;
+    runtime.renderer.probe(&stage)?;
+    runtime.renderer.misshapen(&stage)?.pop().map_or(Ok(()), Err)?;
     let moment = runtime.playback.moment(stage.time);
     let value = |(key, _)| moment.param(&moment.values(), object.slot(instance, key)).into_owned();
     let values = object.params().map(value).collect();

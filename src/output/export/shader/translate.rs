@@ -115,7 +115,7 @@ fn picture_arguments(module: &Module, function: &str) -> Vec<(String, bool)> {
 }
 
 fn write_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {
-    // The linker has already bounded every loop.
+    // Loops stay as the user wrote them.
     let options = hlsl::Options { force_loop_bounding: false, ..Default::default() };
     let mut text = String::new();
     hlsl::Writer::new(&mut text, &options, &Default::default())
