@@ -7,7 +7,7 @@ use leafwright::{
 
 use crate::{
     BLUE, Folder, RED, pdf,
-    pixels::{color_at, draw, ink, open},
+    pixels::{assert_color, color_at, draw, ink, open},
     png,
 };
 
@@ -168,5 +168,46 @@ fn a_pdf_cut_anywhere_opens_or_is_named() {
         let drawn =
             open(folder.write("a.pdf", &bytes[..length])).and_then(|it| draw(&it.pages()[0]));
         assert!(drawn.err().is_none_or(|error| error.message.contains("a.pdf")));
+    }
+}
+
+/// A page that is all one JPEG: red above, and blue below.
+fn scan(page: &str, content: &str, keys: &str) -> Result<Image> {
+    let halves = image::RgbaImage::from_fn(1600, 1600, |_, y| [RED, BLUE][y as usize / 800].into());
+    let mut jpeg = std::io::Cursor::new(Vec::new());
+    image::DynamicImage::from(halves).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    let keys = format!("/ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode {keys}");
+    let objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>".into(),
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 /MediaBox [0 0 200 100] >>".into(),
+        format!(
+            "<< /Type /Page /Parent 2 0 R /Contents 4 0 R {page} \
+             /Resources << /XObject << /I 5 0 R >> /ExtGState << /Half << /ca 0.5 >> >> >> >>"
+        )
+        .into(),
+        pdf::stream(content).into(),
+        pdf::image([1600, 1600], &keys, jpeg.get_ref()),
+    ];
+    draw(&open(Folder::new().write("a.pdf", pdf::file(&objects)))?.pages()[0])
+}
+
+#[test]
+fn a_scan_shows_all_that_its_page_does_to_it() {
+    const WHOLE: &str = "200 0 0 100 0 0 cm /I Do";
+    const WHITE: [u8; 4] = [255; 4];
+    let cases = [
+        ("", WHOLE.into(), "", [RED, BLUE]),
+        ("/Rotate 180", WHOLE.into(), "", [BLUE, RED]),
+        ("/CropBox [0 0 200 50]", WHOLE.into(), "", [BLUE, BLUE]),
+        ("", "200 0 0 50 0 0 cm /I Do".into(), "", [WHITE, BLUE]),
+        ("", format!("0 50 200 50 re W n {WHOLE}"), "", [RED, WHITE]),
+        ("", format!("{WHOLE} 1 g 0 0 1 0.5 re f"), "", [RED, WHITE]),
+        ("", format!("/Half gs {WHOLE}"), "", [[255, 127, 127, 255], [127, 127, 255, 255]]),
+        ("", WHOLE.into(), "/Decode [1 0 0 1 1 0]", [BLUE, RED]),
+    ];
+    for (page, content, keys, colors) in cases {
+        let image = scan(page, &content, keys).unwrap();
+        assert_color(color_at(&image, 0.5, 0.1), colors[0], 4);
+        assert_color(color_at(&image, 0.5, 0.9), colors[1], 4);
     }
 }
