@@ -1,14 +1,15 @@
 //! The command line.
 
-use std::{
-    net::SocketAddr,
-    ops::{Range, RangeInclusive},
-    path::PathBuf,
-};
+use std::{net::SocketAddr, ops::Range, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, value_parser};
+use clap_complete::Shell;
 use glam::UVec2;
 
+use super::{
+    examples,
+    parse::{bits, cells, frames, number, rate, seconds, size},
+};
 use crate::{
     output::Bits,
     remote::{self, Links},
@@ -17,18 +18,9 @@ use crate::{
     source,
 };
 
-const MAX_SIDE: u32 = 16_384;
-const MAX_CELLS: u32 = 64;
-const MAX_SECONDS: f64 = 1e8;
-
-const EXAMPLES: &str = "Examples:
-  leafwright album.pdf                     leaf through a PDF
-  leafwright new my-book --from album.pdf  make a project of it, to edit while it runs
-  leafwright render album.pdf -o turn.png --set book.main.page=8 --set book.main.params.progress=0.5";
-
-/// Tune a page curl live, script its turns, and render it.
+/// Tune a page curl live, script its turns, and prototype curved worlds.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(version, after_help = examples::STUDIO, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -46,6 +38,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Shows the picture alone and full screen, for a kiosk or a presentation
+    #[command(after_help = examples::PLAY)]
     Play {
         #[command(flatten)]
         scene: SceneArguments,
@@ -56,7 +49,10 @@ pub enum Command {
         links: LinkArguments,
     },
     /// Writes a project to edit: a scene, a shader and a script
+    #[command(after_help = examples::NEW)]
     New {
+        /// Where the project goes. No file is ever replaced
+        #[arg(value_name = "DIR")]
         folder: PathBuf,
         /// The book's pages: a PDF, CBZ, image or folder of images
         #[arg(long, value_name = "INPUT")]
@@ -65,15 +61,26 @@ pub enum Command {
         overrides: Overrides,
     },
     /// Loads and validates everything
-    Check(SceneArguments),
+    #[command(after_help = examples::CHECK)]
+    Check {
+        #[command(flatten)]
+        scene: SceneArguments,
+        /// Prints the objects and the faults as one line of JSON, for an editor
+        #[arg(long)]
+        json: bool,
+    },
     /// Draws a picture, numbered pictures or a video
+    #[command(after_help = examples::RENDER)]
     Render(RenderArguments),
     /// Writes the shapes, their animation or a shader, for another program
+    #[command(after_help = examples::EXPORT)]
     Export(ExportArguments),
     /// Times frames, and prints one line of JSON
+    #[command(after_help = examples::BENCH)]
     Bench {
         #[command(flatten)]
         scene: SceneArguments,
+        /// The size of the frames, which are drawn off screen
         #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
         size: UVec2,
         /// Frames drawn before measuring
@@ -83,6 +90,12 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value = "300", value_parser = value_parser!(u32).range(1..))]
         frames: u32,
     },
+    /// Prints the JSON Schema of scene files, with which editors complete keys
+    #[command(after_help = examples::SCHEMA)]
+    Schema,
+    /// Prints a script with which a shell completes these commands
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -145,7 +158,7 @@ pub struct RenderArguments {
     /// Only these frames, without B
     #[arg(long, value_name = "A..B", value_parser = frames)]
     pub frames: Option<Range<u64>>,
-    /// [default: the scene's render.size]
+    /// In pixels [default: the scene's render.size]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<UVec2>,
     /// Keeps running, and renders again after each good save
@@ -223,49 +236,4 @@ impl SceneArguments {
         let input = self.request().input;
         is_scene_file(&input) && input.is_file()
     }
-}
-
-fn size(text: &str) -> Result<UVec2, String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(x, y)| Some(UVec2::new(side(x)?, side(y)?)));
-    size.ok_or(format!("expected a size such as 1920x1080, with sides from 1 to {MAX_SIDE}"))
-}
-
-fn cells(text: &str) -> Result<UVec2, String> {
-    let cells = size(text).ok().filter(|cells| cells.max_element() <= MAX_CELLS);
-    cells.ok_or(format!("expected columns and rows such as 4x3, from 1 to {MAX_CELLS}"))
-}
-
-fn bits(text: &str) -> Result<Bits, &'static str> {
-    match text {
-        "8" => Ok(Bits::Eight),
-        "16" => Ok(Bits::Sixteen),
-        _ => Err("expected 8 or 16"),
-    }
-}
-
-fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
-    }
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
-    seconds.ok_or(format!("expected seconds, from 0 to {MAX_SECONDS}"))
-}
-
-fn rate(text: &str) -> Result<f64, String> {
-    let rate = text.parse().ok().filter(|rate| (0.001..=100_000.0).contains(rate));
-    rate.ok_or("expected frames a second, above 0".into())
-}
-
-fn frames(text: &str) -> Result<Range<u64>, String> {
-    let range =
-        text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("expected frames such as 0..100, the lower first".into())
 }

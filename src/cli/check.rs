@@ -3,13 +3,14 @@
 use std::thread;
 
 use glam::UVec2;
+use serde_json::{Map, Value, json};
 
-use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
+use super::{Faults, Outcome, SceneArguments, open, say, take_faults};
 use crate::{
     content::{Painter, Picture},
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, Result, Span},
     render::Patience,
-    runtime::{Body, Project, Source, View, Woods},
+    runtime::{Body, Object, Project, Runtime, Source, View, Woods},
 };
 
 /// Enough to show a handler's faults, and over soon.
@@ -18,25 +19,43 @@ const SCRIPT_SECONDS: [f64; 2] = [2.0, 120.0];
 const MOMENTS: u32 = 4;
 const GLIMPSE: UVec2 = UVec2::new(64, 36);
 
-pub fn run(scene: &SceneArguments) -> Outcome {
-    let mut runtime = open(scene)?;
-    let project = runtime.playback.project.clone();
-    for object in &project.objects {
-        let (count, noun) = match &object.body {
-            Body::Ground => (1, "plane"),
-            Body::World => (1, "bend"),
-            Body::Forest(Woods { count: Some(count), .. }) => (*count as usize, "tree"),
-            Body::Forest(_) => {
-                say(format_args!("{}: endless trees", object.name));
-                continue;
+pub fn run(scene: &SceneArguments, as_json: bool) -> Outcome {
+    let (mut objects, mut faults) = (Map::new(), Faults::default());
+    let ended = open(scene).and_then(|mut runtime| {
+        for object in &runtime.project().objects {
+            if as_json {
+                objects.insert(object.name.clone(), summary(object).into());
+            } else {
+                say(format_args!("{}: {}", object.name, summary(object)));
             }
-            Body::Sheets { count } => (*count as usize, "sheet"),
-            Body::Book(volume) => (volume.pages.len(), "page"),
-            Body::Mesh(model) => (model.triangles(), "triangle"),
-        };
-        say(format_args!("{}: {count} {noun}{}", object.name, if count == 1 { "" } else { "s" }));
+        }
+        exercise(&mut runtime, &mut faults)
+    });
+    faults.add(ended.err());
+    if as_json {
+        let diagnostics: Vec<_> = faults.0.iter().flat_map(entries).collect();
+        say(json!({ "objects": objects, "diagnostics": diagnostics }));
     }
-    let mut faults = undrawable(&pictures(&project));
+    faults.outcome()
+}
+
+fn summary(object: &Object) -> String {
+    let (count, noun) = match &object.body {
+        Body::Ground => (1, "plane"),
+        Body::World => (1, "bend"),
+        Body::Forest(Woods { count: Some(count), .. }) => (*count as usize, "tree"),
+        Body::Forest(_) => return "endless trees".into(),
+        Body::Sheets { count } => (*count as usize, "sheet"),
+        Body::Book(volume) => (volume.pages.len(), "page"),
+        Body::Mesh(model) => (model.triangles(), "triangle"),
+    };
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The error that it returns is one that kept it from going on.
+fn exercise(runtime: &mut Runtime, faults: &mut Faults) -> Result<()> {
+    let project = runtime.playback.project.clone();
+    faults.add(undrawable(&pictures(&project)));
     runtime.renderer.pipelines.prepare(&project.shaders())?;
     let length = project.script.duration().clamp(SCRIPT_SECONDS[0], SCRIPT_SECONDS[1]);
     for moment in 0..=MOMENTS {
@@ -44,8 +63,32 @@ pub fn run(scene: &SceneArguments) -> Outcome {
         runtime.draw(time, View::of_size(GLIMPSE), Patience::Exact)?;
     }
     runtime.renderer.settle()?;
-    faults.extend(take_faults(&mut runtime));
-    fail_with(faults)
+    faults.add(take_faults(runtime));
+    Ok(())
+}
+
+/// An error, and then a note for each further place that it points at.
+fn entries(fault: &Diagnostic) -> Vec<Value> {
+    let mut labels = fault.labels.iter();
+    let first = labels.next();
+    let lines = [Some(&fault.message), first.map(|label| &label.message), fault.help.as_ref()];
+    let lines: Vec<_> = lines.into_iter().flatten().filter(|it| !it.is_empty()).cloned().collect();
+    let error = entry("error", &lines.join("\n"), first.map(|label| &label.span));
+    let notes = labels.map(|label| entry("note", &label.message, Some(&label.span)));
+    [error].into_iter().chain(notes).collect()
+}
+
+fn entry(severity: &str, message: &str, span: Option<&Span>) -> Value {
+    let (line, column) = span.map(Span::line_and_column).unzip();
+    let end = span.map(|Span { text, bytes }| text.span(bytes.end..bytes.end).line_and_column());
+    json!({
+        "file": span.map(|span| span.text.path.to_string_lossy()),
+        "line": line,
+        "column": column,
+        "end": end.map(|(line, column)| json!({ "line": line, "column": column })),
+        "severity": severity,
+        "message": message,
+    })
 }
 
 fn pictures(project: &Project) -> Vec<Picture> {

@@ -14,7 +14,7 @@ use signal_hook::{
     flag,
 };
 
-use super::{Failure, Outcome, fail_with, print_unless_fault};
+use super::{Failure, Faults, Outcome, print_unless_fault};
 use crate::{
     diagnostic::{Diagnostic, Result},
     output::{Progress, Watcher},
@@ -49,20 +49,16 @@ impl Foreman {
     }
 
     pub fn oversee(&self, job: impl FnOnce(Watcher) -> Result<()>) -> Outcome {
-        let mut faults = Vec::new();
+        let mut faults = Faults::default();
         let mut bar = Bar { first: None, drawn: Instant::now(), width: 0 };
         self.is_idle.store(false, SeqCst);
         let result = job(&mut |Progress { done, total, notices }| {
             if !notices.is_empty() {
                 bar.erase();
             }
-            for fault in notices.into_iter().filter_map(print_unless_fault) {
-                if !faults.contains(&fault) {
-                    faults.push(fault);
-                }
-            }
+            faults.add(notices.into_iter().filter_map(print_unless_fault));
             bar.show(done, total);
-            match faults.first() {
+            match faults.0.first() {
                 _ if self.is_idle.load(SeqCst) => Err(Diagnostic::new("interrupted")),
                 Some(fault) if self.stops_at_faults => Err(fault.clone()),
                 _ => Ok(()),
@@ -72,8 +68,8 @@ impl Foreman {
         if self.is_idle.swap(true, SeqCst) {
             return Err(Failure::Interrupted);
         }
-        faults.extend(result.err());
-        fail_with(faults)
+        faults.add(result.err());
+        faults.outcome()
     }
 }
 

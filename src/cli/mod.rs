@@ -3,23 +3,25 @@
 mod arguments;
 pub mod bench;
 mod check;
+mod examples;
 mod export;
 mod job;
+mod new;
+mod parse;
 mod render;
 
-use std::{env, fmt::Display, io::Write, path::Path, process::ExitCode};
+use std::{env, fmt::Display, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
 use crate::{
     diagnostic::{Diagnostic, Result},
-    output,
     remote::Links,
-    runtime::{Gesture, Notice, Options, Request, Runtime},
+    runtime::{Gesture, Notice, Options, Runtime},
     scene,
     studio::{self, Mode, Show},
 };
-use arguments::{Arguments, Command, Overrides, SceneArguments};
+use arguments::{Arguments, Command, SceneArguments};
 
 enum Failure {
     Files(Vec<Diagnostic>),
@@ -75,12 +77,24 @@ fn run(Arguments { command, input, overrides, gesture, links }: Arguments) -> Ou
         Some(Command::Play { scene, lock, links }) => {
             show(&scene, Mode::Play { lock }, links.into())
         }
-        Some(Command::New { folder, from, overrides }) => new(&folder, from.as_deref(), overrides),
-        Some(Command::Check(scene)) => check::run(&scene),
+        Some(Command::New { folder, from, overrides }) => {
+            new::run(&folder, from.as_deref(), overrides.assignments)
+        }
+        Some(Command::Check { scene, json }) => check::run(&scene, json),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Bench { scene, size, warmup, frames }) => {
             bench::run(&scene, size, warmup, frames)
+        }
+        Some(Command::Schema) => {
+            say(scene::schema());
+            Ok(())
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "leafwright", &mut script);
+            say(String::from_utf8_lossy(&script));
+            Ok(())
         }
     }
 }
@@ -94,21 +108,6 @@ fn show(scene: &SceneArguments, mode: Mode, links: Links) -> Outcome {
         links,
         waits_for_mending,
     })?)
-}
-
-fn new(folder: &Path, pages: Option<&Path>, Overrides { assignments }: Overrides) -> Outcome {
-    if pages.is_some_and(scene::is_scene_file) {
-        return Err(Failure::Call(
-            "--from takes a PDF, a CBZ, an image or a folder, not a scene".into(),
-        ));
-    }
-    let input = pages.unwrap_or("builtin:/scenes/book.toml".as_ref()).to_owned();
-    crate::runtime::validate(&Request { input, assignments: assignments.clone() })?;
-    // A leaf in the air shows each save of the shader. Lying flat, every curl looks the same.
-    let lifted = "book.main.params.progress=0.4".parse().map_err(Failure::Call)?;
-    let scene = output::write_project(folder, pages, &[vec![lifted], assignments].concat())?;
-    say(format_args!("Made a project. Open it with: leafwright {}", scene.display()));
-    Ok(())
 }
 
 fn gesture(scene: &SceneArguments) -> Result<Option<Gesture>> {
@@ -137,14 +136,28 @@ fn print_unless_fault(notice: Notice) -> Option<Diagnostic> {
     None
 }
 
-fn fail_with(faults: Vec<Diagnostic>) -> Outcome {
-    let mut distinct = Vec::new();
-    for fault in faults {
-        if !distinct.contains(&fault) {
-            distinct.push(fault);
+/// Faults in the order that they came, each once.
+#[derive(Default)]
+struct Faults(Vec<Diagnostic>);
+
+impl Faults {
+    fn add(&mut self, faults: impl IntoIterator<Item = Diagnostic>) {
+        for fault in faults {
+            if !self.0.contains(&fault) {
+                self.0.push(fault);
+            }
         }
     }
-    if distinct.is_empty() { Ok(()) } else { Err(Failure::Files(distinct)) }
+
+    fn outcome(self) -> Outcome {
+        if self.0.is_empty() { Ok(()) } else { Err(Failure::Files(self.0)) }
+    }
+}
+
+fn fail_with(found: Vec<Diagnostic>) -> Outcome {
+    let mut faults = Faults::default();
+    faults.add(found);
+    faults.outcome()
 }
 
 /// Unlike `println!`, it does not panic when the reader has gone.

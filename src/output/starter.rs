@@ -1,4 +1,4 @@
-//! A new project to edit: a scene, a shader and a script.
+//! A new project to edit: a scene with its schema, a shader and a script.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -7,13 +7,14 @@ use toml_edit::DocumentMut;
 use crate::{
     diagnostic::{Diagnostic, Result},
     param::Value,
-    scene::Assignment,
+    scene::{self, Assignment},
     source,
 };
 
 const SCENE: &str = "scene.toml";
 const SHADER: &str = "curl.wgsl";
 const SCRIPT: &str = "turns.rhai";
+const SCHEMA: &str = "scene.schema.json";
 const PAGES: &str = "handbook.pdf";
 /// `--set` names these files from the working folder, and a scene from its own.
 const FILE_KEYS: [&str; 4] = ["script", "shader", "pages", "picture"];
@@ -25,8 +26,11 @@ pub fn write_project(
     assignments: &[Assignment],
 ) -> Result<PathBuf> {
     let builtin = |name: &str| source::read(&source::resolve(Path::new(""), name));
-    let mut files =
-        vec![(SHADER, tuned(&builtin("builtin:paper")?)), (SCRIPT, builtin("builtin:feel.rhai")?)];
+    let mut files = vec![
+        (SHADER, tuned(&builtin("builtin:paper")?)),
+        (SCRIPT, builtin("builtin:feel.rhai")?),
+        (SCHEMA, (scene::schema() + "\n").into_bytes()),
+    ];
     let written_pages = match pages {
         Some(pages) => relative(pages, folder)?,
         None => {

@@ -58,7 +58,10 @@ impl Kind {
                 Some(Value::Text(found.ok_or_else(unknown)?.to_string()))
             }
             (Self::Curve, _) => value.controls().map(|_| value.clone()),
-            (Self::List(item), _) => Some(item.accept_each(value.items())?),
+            // One item may be a list itself, as a linear colour is.
+            (Self::List(item), _) => Some(item.accept_each(value.items()).or_else(|error| {
+                item.accept_each(std::slice::from_ref(&value)).map_err(|_| error)
+            })?),
             (Self::Float, Value::Number(_))
             | (Self::Switch, Value::Switch(_))
             | (Self::Text | Self::Picture, Value::Text(_)) => Some(value.clone()),

@@ -21,16 +21,19 @@ pub struct Entry {
 
 impl Entry {
     pub fn accept(&self, kind: &Kind) -> Result<Value> {
-        // A password or a folder may well look like a number.
-        let wants_text = *kind == Kind::Text || *kind == Kind::List(Box::new(Kind::Text));
         let value = match &self.value {
-            Value::Number(_) if wants_text => {
+            Value::Number(_) if reads_number_as_text(kind) => {
                 Value::Text(self.value_span.text.body[self.value_span.bytes.clone()].into())
             }
             value => value.clone(),
         };
         kind.accept(value).map_err(|error| error.at(&self.value_span))
     }
+}
+
+/// A password or a folder may well look like a number.
+pub fn reads_number_as_text(kind: &Kind) -> bool {
+    *kind == Kind::Text || *kind == Kind::List(Box::new(Kind::Text))
 }
 
 pub fn parse(text: &Arc<Text>) -> Result<toml_edit::Document<&str>> {

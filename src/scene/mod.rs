@@ -5,6 +5,7 @@ mod keys;
 mod outdoors;
 mod reference;
 mod save;
+mod schema;
 mod tables;
 
 use std::{
@@ -16,6 +17,7 @@ pub use entry::{Assignment, Entry, of_file as entries_of, parse_value};
 pub use keys::{Color, Keys, PictureName};
 pub use reference::reference;
 pub use save::{toml, with_values};
+pub use schema::schema;
 pub use tables::*;
 
 use crate::{

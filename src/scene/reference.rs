@@ -56,7 +56,7 @@ fn default(param: &Param) -> String {
 }
 
 /// As one would write it in a scene.
-fn written(kind: &Kind, value: &Value) -> String {
+pub(super) fn written(kind: &Kind, value: &Value) -> String {
     match (kind, value.items()) {
         (Kind::Color(3), _) => {
             let byte =

@@ -1,7 +1,11 @@
 //! The binary, as people call it.
 
+mod schema;
+
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+
+use serde_json::json;
 
 use crate::support::*;
 
@@ -232,4 +236,60 @@ fn bench_prints_one_line_of_json() {
         ["\"pages\"", "100", "\"64x36\"", "3"]
     );
     assert!(report["frame_ms"]["median"].as_f64().unwrap() > 0.0 && report["adapter"].is_string());
+}
+
+#[test]
+fn check_json_gives_an_editor_the_place_of_each_fault() {
+    let folder = Folder::with(&[("scene.toml", "[sheet.\"größe\"]"), ("pages/1.png", "\u{89}PNG")]);
+    folder.paint("pages/2.png", [20, 28], |_| BLUE);
+    let check = |input: &str, code| -> serde_json::Value {
+        let [line, _] = folder.run(&["check", input, "--json"], code);
+        assert_eq!(line.lines().count(), 1);
+        serde_json::from_str(&line).unwrap()
+    };
+    let clean = json!({ "objects": { "sheet.größe": "1 sheet" }, "diagnostics": [] });
+    assert_eq!(check("scene.toml", 0), clean);
+
+    folder.write("scene.toml", "# 页面\nsheet.\"größe\".sise = 2");
+    let misspelt = json!({
+        "file": "scene.toml", "line": 2, "column": 15, "end": { "line": 2, "column": 19 },
+        "severity": "error", "message": "`sheet.größe` has no key `sise`\ndid you mean `size`?",
+    });
+    assert_eq!(check("scene.toml", 1), json!({ "objects": {}, "diagnostics": [misspelt] }));
+
+    folder.write("scene.toml", "sheet.card.shader = 'curl.wgsl'");
+    folder.write(
+        "curl.wgsl",
+        "fn deform(v: Vertex) -> vec3f {\nlet a = v.position;\nlet a = v.normal;\nreturn a; }",
+    );
+    let twice = check("scene.toml", 1);
+    let entries = twice["diagnostics"].as_array().unwrap().iter();
+    let places: Vec<_> =
+        entries.map(|it| json!([it["severity"], it["file"], it["line"]])).collect();
+    assert_eq!(places, [json!(["error", "curl.wgsl", 3]), json!(["note", "curl.wgsl", 2])]);
+
+    for (input, objects, cause) in
+        [("missing.toml", json!({}), "no such file"), ("pages", json!("2 pages"), "1.png")]
+    {
+        let report = check(input, 1);
+        let fault = &report["diagnostics"][0];
+        assert_eq!(*report["objects"].get("book.main").unwrap_or(&report["objects"]), objects);
+        assert!(fault["message"].as_str().unwrap().contains(cause) && fault["line"].is_null());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_and_flags() {
+    let folder = Folder::with(&[]);
+    folder.write("completions", &folder.run(&["completions", "bash"], 0)[0]);
+    let complete = |words: &[&str]| {
+        let script = r#". ./completions; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+            _leafwright leafwright "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}""#;
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", script, "bash"]).args(words).current_dir(folder.path(""));
+        String::from_utf8(bash.output().unwrap().stdout).unwrap()
+    };
+    assert_eq!(complete(&["leafwright", "ren"]), "render\n");
+    assert_eq!(complete(&["leafwright", "render", "a.pdf", "--sh"]), "--shutter\n");
 }
