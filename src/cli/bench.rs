@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::{Outcome, SceneArguments, fail_with, open, say, take_faults};
 use crate::{
+    diagnostic::Result,
     render::Patience,
-    runtime::{Body, Object, STEP, View},
+    runtime::{Body, Object, Runtime, STEP, View},
 };
 
 pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32) -> Outcome {
@@ -25,7 +26,7 @@ pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32)
         }
         wall.push(std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64() * 1e3);
     }
-    runtime.renderer.gpu().wait(None)?;
+    let passes = pass_times(&mut runtime, wall.len() as f64 * STEP, size)?;
 
     let count = |object: &Object| match &object.body {
         Body::Ground | Body::World => 0,
@@ -42,6 +43,7 @@ pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32)
         "frames": frames,
         "frame_ms": spread(&mut wall[warmup as usize..]),
         "cpu_ms": spread(&mut cpu[warmup as usize..]),
+        "pass_ms": passes,
         "draws": stats.draws,
         "triangles": stats.triangles + runtime.renderer.census()?.triangles,
         "peak_rss_mib": peak_rss_mib(),
@@ -49,11 +51,23 @@ pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32)
     fail_with(take_faults(&mut runtime))
 }
 
+/// What each pass takes on the GPU. Timing slows them, so it is done in one more frame.
+fn pass_times(runtime: &mut Runtime, time: f64, size: UVec2) -> Result<serde_json::Value> {
+    runtime.renderer.time_passes(true);
+    runtime.draw(time, View::of_size(size), Patience::Exact)?;
+    let times = runtime.renderer.wait_for_pass_times()?;
+    Ok(times.into_iter().map(|(name, ms)| (name, rounded(ms.into()))).collect())
+}
+
+fn rounded(ms: f64) -> f64 {
+    (ms * 1e3).round() / 1e3
+}
+
 /// The median and the 95th percentile, by nearest rank.
 pub fn spread(samples: &mut [f64]) -> serde_json::Value {
     samples.sort_by(f64::total_cmp);
     let at = |share: f64| {
-        (samples[(share * samples.len() as f64).ceil() as usize - 1] * 1e3).round() / 1e3
+        rounded(samples[(share * samples.len() as f64).ceil() as usize - 1])
     };
     json!({ "median": at(0.5), "p95": at(0.95) })
 }

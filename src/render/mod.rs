@@ -103,6 +103,14 @@ impl Renderer {
             self.timer.take().filter(|_| on).or_else(|| on.then(|| Timer::new(self.gpu()))?);
     }
 
+    /// [`Stats::pass_times`] for the frame just drawn, which was the first to be timed.
+    pub fn wait_for_pass_times(&mut self) -> Result<Vec<(&'static str, f32)>> {
+        self.gpu().wait(None)?;
+        let Some(timer) = &mut self.timer else { return Ok(Vec::new()) };
+        timer.end_frame(&self.pipelines.gpu);
+        Ok(timer.latest.clone())
+    }
+
     /// Holds the last frame that was drawn.
     pub fn canvas(&self) -> Option<&Canvas> {
         self.canvas.as_ref()
