@@ -66,9 +66,7 @@ fn rounded(ms: f64) -> f64 {
 /// The median and the 95th percentile, by nearest rank.
 pub fn spread(samples: &mut [f64]) -> serde_json::Value {
     samples.sort_by(f64::total_cmp);
-    let at = |share: f64| {
-        rounded(samples[(share * samples.len() as f64).ceil() as usize - 1])
-    };
+    let at = |share: f64| rounded(samples[(share * samples.len() as f64).ceil() as usize - 1]);
     json!({ "median": at(0.5), "p95": at(0.95) })
 }
 

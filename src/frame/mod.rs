@@ -39,9 +39,16 @@ pub struct Quality {
 #[derive(Clone)]
 pub struct Program {
     pub shader: Arc<Shader>,
-    pub is_forest: bool,
+    pub usage: Usage,
     pub bend: Option<Arc<Shader>>,
     pub quality: Quality,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Piece,
+    Ground,
+    Forest,
 }
 
 /// Things that share a camera and a light, and cast shadows on each other.
@@ -63,6 +70,11 @@ impl Stage {
     /// What positions on the GPU are relative to.
     pub fn anchor(&self) -> Vec3 {
         self.land.as_ref().map_or(Vec3::ZERO, |land| land.anchor)
+    }
+
+    /// Whether false colours take the place of the real ones.
+    pub fn is_inspected(&self) -> bool {
+        !matches!(self.inspection, Inspection::Shaded | Inspection::Wireframe | Inspection::Bounds)
     }
 
     pub fn bend(&self) -> Option<&Effect> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Affine3A, Mat3A, UVec2, Vec2, Vec3, Vec4};
 
 use crate::{
     book::LeafShape,
@@ -25,6 +25,8 @@ pub struct Piece {
     /// Its +y side, and the other.
     pub faces: [Face; 2],
     pub finish: Finish,
+    /// How all its instances are turned and scaled.
+    pub axes: Mat3A,
     pub instances: Vec<Instance>,
     /// The shader's record for each instance. A flexible leaf's is followed by the record it has on
     /// the nearer stack.
@@ -36,6 +38,7 @@ pub struct Owner {
     pub section: usize,
     /// Tells the random numbers of objects apart.
     pub seed: u32,
+    pub is_ground: bool,
     /// In a book, the leaf that this is a face of, and the page on each side.
     pub leaf: Option<(usize, [Option<usize>; 2])>,
 }
@@ -47,7 +50,7 @@ pub enum Shape {
         corner: f32,
     },
     Leaf(LeafShape),
-    /// Each instance scales a unit square to one square of the ground. `size` is that of its uv.
+    /// Each instance is one square of the ground. `size` is that of its uv.
     Land {
         size: Vec2,
     },
@@ -59,8 +62,10 @@ pub enum Shape {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Instance {
-    pub world_from_object: Affine3A,
+    pub origin: Vec3,
     pub index: u32,
+    /// In metres, for a square of the land.
+    pub side: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -105,9 +110,21 @@ pub struct Finish {
     pub shadows_only: bool,
 }
 
+impl Instance {
+    pub fn at(origin: impl Into<Vec3>, index: u32) -> Self {
+        Self { origin: origin.into(), index, side: 0.0 }
+    }
+}
+
 impl Face {
     pub const BLANK: Self =
         Self { print: Print::Blank, picture_from_uv: Affine2::IDENTITY, pixels: 0.0 };
+}
+
+impl Finish {
+    pub fn is_matt(&self) -> bool {
+        self.roughness >= 1.0 && self.show_through == 0.0 && self.grain <= 0.0
+    }
 }
 
 impl Shape {
@@ -125,6 +142,14 @@ impl Shape {
 impl Piece {
     pub fn is_land(&self) -> bool {
         matches!(self.shape, Shape::Land { .. })
+    }
+
+    pub fn world_from_object(&self, instance: &Instance) -> Affine3A {
+        Affine3A { matrix3: self.axes, translation: instance.origin.into() }
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.axes.determinant() < 0.0
     }
 
     pub fn vertex_count(&self) -> usize {

@@ -43,9 +43,9 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
         site.color = select(vec4f(1.0), stretch_color(site.rest, moved), piece.form <= FLEXIBLE);
     }
 
-    let axes = linear_part(site.instance);
+    let axes = piece.axes;
     let area = cross(axes * (moved[2] - moved[0]), axes * (moved[1] - moved[0])) * site.ways.x * site.ways.y;
-    var placed = Oriented(vec4f(moved[0], 1.0) * site.instance.world_from_object, direction_or(area, vec3f(0.0, 1.0, 0.0)));
+    var placed = Oriented(site.instance.origin + axes * moved[0], direction_or(area, vec3f(0.0, 1.0, 0.0)));
     if OUTDOORS {
         let unbent = placed.position;
         placed = bent(unbent, placed.normal);

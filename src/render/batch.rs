@@ -2,16 +2,15 @@
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use glam::{Mat4, Vec3A};
-
 use super::{
     pictures::{Pictures, Prints},
+    recipe::Pass,
     records,
 };
 use crate::{
     book::Form,
     diagnostic::{Diagnostic, Result},
-    frame::{Land, Piece, Shape, Stage, Wrap},
+    frame::{Instance, Land, Piece, Shape, Stage, Wrap},
 };
 
 /// The points in one buffer: as many as any adapter can bind.
@@ -25,6 +24,8 @@ pub struct Batch<'a> {
     pub prints: Prints,
     /// Whether alpha may be below 1.
     pub has_holes: bool,
+    /// Whether none of them has gloss, grain or show-through.
+    pub is_matt: bool,
     /// Whether any of them is a leaf that the shader shapes.
     pub has_flexible_leaves: bool,
     pub instances: Range<u32>,
@@ -64,6 +65,24 @@ impl Topology {
     }
 }
 
+impl Batch<'_> {
+    /// The cheapest pass that paints it truly, if it has no holes. The ground is the last thing
+    /// indoors, so unless it folds, or a later pass `needs_depth`, it has nothing to hide.
+    pub fn solid_pass(&self, needs_depth: bool) -> Pass {
+        let (Prints { shelves: [fronts, backs], layers, .. }, piece) = (self.prints, self.piece);
+        let is_bare_ground = piece.owner.is_ground && layers == [Prints::BLANK; 2];
+        match self.is_matt {
+            true if is_bare_ground
+                && (piece.is_land() || piece.shader.is_still && !needs_depth) =>
+            {
+                Pass::Ground
+            }
+            true if piece.shader.surface.is_none() && fronts == backs => Pass::Matt,
+            _ => Pass::Solid,
+        }
+    }
+}
+
 impl<'a> Batches<'a> {
     pub fn new(stage: &'a Stage, pictures: &Pictures) -> Result<Self> {
         let pieces = &stage.pieces;
@@ -77,7 +96,7 @@ impl<'a> Batches<'a> {
                     piece.finish.wrap == Wrap::Repeat,
                     piece.finish.casts_shadow,
                     piece.finish.shadows_only,
-                    piece.is_land(),
+                    piece.owner.is_ground,
                     has_holes(piece, &prints),
                 ),
             );
@@ -96,41 +115,43 @@ impl<'a> Batches<'a> {
     }
 
     fn add(&mut self, stage: &'a Stage, group: &[(usize, Prints)]) -> Result<()> {
-        let (pieces, anchor) = (&stage.pieces, Vec3A::from(stage.anchor()));
+        let (pieces, anchor) = (&stage.pieces, stage.anchor());
         let (first, prints) = (&pieces[group[0].0], group[0].1);
         let points_each = first.vertex_count();
         let has_flexible_leaves = group.iter().any(|(index, _)| matches!(pieces[*index].shape, Shape::Leaf(leaf) if leaf.form == Form::Flexible));
+        let is_matt = group.iter().all(|(index, _)| pieces[*index].finish.is_matt());
         let first_batch = self.batches.len();
+        let has_holes = has_holes(first, &prints);
         for (index, own_prints) in group {
             let piece = &pieces[*index];
-            let words_each = piece.words_per_instance();
-            for (number, instance) in piece.instances.iter().enumerate() {
-                let first_point = self.make_room(points_each)?;
+            let (number, words_each) =
+                (self.pieces.len() as u32, piece.words_per_instance() as u32);
+            let (mut rest, mut words_at) = (&piece.instances[..], self.words.len() as u32);
+            while !rest.is_empty() {
+                let (first_point, count) = self.make_room(points_each, rest.len())?;
                 let (at, buffer) = (self.instances.len() as u32, self.buffers.len() - 1);
                 match self.batches[first_batch..].last_mut() {
-                    Some(batch) if batch.buffer == buffer => batch.instances.end += 1,
-                    _ => {
-                        let has_holes = has_holes(first, &prints);
-                        self.batches.push(Batch {
-                            piece: first,
-                            prints,
-                            has_holes,
-                            has_flexible_leaves,
-                            instances: at..at + 1,
-                            buffer,
-                        });
-                    }
+                    Some(batch) if batch.buffer == buffer => batch.instances.end += count as u32,
+                    _ => self.batches.push(Batch {
+                        piece: first,
+                        prints,
+                        has_holes,
+                        is_matt,
+                        has_flexible_leaves,
+                        instances: at..at + count as u32,
+                        buffer,
+                    }),
                 }
-                let mut anchored = instance.world_from_object;
-                anchored.translation -= anchor;
-                let [x, y, z, _] = Mat4::from(anchored).transpose().to_cols_array_2d();
-                self.instances.push(records::Instance {
-                    world_from_object: [x, y, z],
-                    piece: self.pieces.len() as u32,
+                let record = |(instance, nth): (&Instance, u32)| records::Instance {
+                    origin: instance.origin - anchor,
+                    side: instance.side,
+                    piece: number,
                     index: instance.index,
-                    words_at: (self.words.len() + number * words_each) as u32,
-                    first_point: first_point as u32,
-                });
+                    words_at: words_at + nth * words_each,
+                    first_point: first_point as u32 + nth * points_each as u32,
+                };
+                self.instances.extend(rest.iter().zip(0..count as u32).map(record));
+                (rest, words_at) = (&rest[count..], words_at + count as u32 * words_each);
             }
             self.pieces.push(records::Piece::new(piece, own_prints.layers));
             self.order.push(*index);
@@ -139,12 +160,12 @@ impl<'a> Batches<'a> {
         Ok(())
     }
 
-    /// Returns where the points start, in what is then the last buffer.
-    fn make_room(&mut self, points: usize) -> Result<usize> {
-        if self.buffers[self.buffers.len() - 1] + points > POINTS_PER_BUFFER {
+    /// Returns where the points start, in what is then the last buffer, and how many instances fit there.
+    fn make_room(&mut self, points_each: usize, instances: usize) -> Result<(usize, usize)> {
+        if self.buffers[self.buffers.len() - 1] + points_each > POINTS_PER_BUFFER {
             self.buffers.push(0);
         }
-        if points > POINTS_PER_BUFFER || self.buffers.len() > MAX_BUFFERS {
+        if points_each > POINTS_PER_BUFFER || self.buffers.len() > MAX_BUFFERS {
             let limit = POINTS_PER_BUFFER / 1_000_000;
             let error = format!(
                 "too many vertices: the limit is {limit} million in one thing, and {} million in all",
@@ -153,8 +174,10 @@ impl<'a> Batches<'a> {
             return Err(Diagnostic::new(error).help("lower `grid`, `count` or `subdivide`"));
         }
         let last = self.buffers.len() - 1;
-        self.buffers[last] += points;
-        Ok(self.buffers[last] - points)
+        let taken = self.buffers[last];
+        let count = instances.min((POINTS_PER_BUFFER - taken) / points_each.max(1));
+        self.buffers[last] += count * points_each;
+        Ok((taken, count))
     }
 }
 

@@ -8,7 +8,7 @@ fn deform_samples(@builtin(global_invocation_id) id: vec3u) {
     let sample = samples[id.x];
     let instance = instances[sample.instance];
     let piece = &pieces[instance.piece];
-    let axes = linear_part(instance);
+    let axes = piece.axes;
     let is_mesh = piece.form == MESH;
     let rest = &mesh[select(0u, sample.number, is_mesh)];
     // The land's own space is the world's, at the ground's level.
@@ -20,9 +20,9 @@ fn deform_samples(@builtin(global_invocation_id) id: vec3u) {
         sample.uv,
         select(vec4f(1.0), rest.color, is_mesh),
         piece.size - vec3f(piece.hinge, 0.0, 0.0),
-        vec4f(0.0, 0.0, 0.0, f32(!is_land)) * instance.world_from_object,
+        select(instance.origin, vec3f(0.0), is_land),
         mat3x3f(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z),
-        select(scale, vec3f(1.0), is_land),
+        scale,
         instance.index,
         instance_random(instance),
     );

@@ -1,5 +1,6 @@
 // Light indoors: how much of the sun and of the sky a point sees, from one shadow map.
 
+const MAP_SIZE = 2048.0;
 const SEARCH_TAPS = 16;
 const FILTER_TAPS = 24;
 // Turns by the golden angle, so that any run of taps is spread evenly.
@@ -22,8 +23,7 @@ fn sees_sun(point: vec3f, extent: vec3f) -> f32 {
 
 // The top of what the sun sees at `point`, as a height above it.
 fn height_above(point: vec3f, extent: vec3f) -> f32 {
-    let size = vec2f(textureDimensions(shadow_map));
-    let texel = vec2i(clamp(on_map(point, extent).xy * size, vec2f(0.0), size - 1.0));
+    let texel = vec2i(clamp(on_map(point, extent).xy * MAP_SIZE, vec2f(0.0), vec2f(MAP_SIZE - 1.0)));
     let depth = textureLoad(shadow_map, texel, 0);
     return select((2.0 * depth - 1.0) * extent.z - point.z, -1e4, depth == 0.0);
 }
@@ -31,7 +31,7 @@ fn height_above(point: vec3f, extent: vec3f) -> f32 {
 fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Daylight {
     let facing = (view.sun_from_world * vec4f(normal, 0.0)).xyz;
     let sunny_side = select(facing, -facing, facing.z < 0.0);
-    let texel = 2.0 * max(extent.x, extent.y) / f32(textureDimensions(shadow_map).x);
+    let texel = 2.0 * max(extent.x, extent.y) / MAP_SIZE;
     let point = (view.sun_from_world * vec4f(position, 1.0)).xyz + texel * (1.41 * sunny_side + vec3f(0.0, 0.0, 0.6));
     if !SOFT_SHADOWS {
         return Daylight(sees_sun(point + vec3f(0.0, 0.0, texel), extent), 1.0);

@@ -36,7 +36,7 @@ pub struct Easel {
 impl Easel {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            shadow_map: targets::attachment(gpu, UVec2::splat(shadow::MAP_SIZE), DEPTH, 1),
+            shadow_map: targets::attachment(gpu, UVec2::splat(shadow::MAP_SIZE), shadow::FORMAT, 1),
             shadow_test: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -85,10 +85,7 @@ pub struct Painting<'a> {
 impl Painting<'_> {
     pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, to: Destination) -> Result<()> {
         let ([no_shadows, no_layer], land) = (&self.easel.stand_ins, self.stage.land.as_ref());
-        let inspects = !matches!(
-            self.stage.inspection,
-            Inspection::Shaded | Inspection::Wireframe | Inspection::Bounds
-        );
+        let inspects = self.stage.is_inspected();
         let is_translucent =
             |batch: &Batch| batch.has_holes && batch.piece.finish.cutoff == 0.0 && !inspects;
         let layers = if self.batches.batches.iter().any(is_translucent) { LAYERS } else { 0 };
@@ -117,11 +114,12 @@ impl Painting<'_> {
         let solid = color(to.load, layers == 0);
         let mut pass =
             self.begin("solid", encoder, solid, &to.samples.depth, LoadOp::Clear(0.0), layers > 0);
+        let needs_depth = layers > 0 || self.stage.inspection == Inspection::Wireframe;
         let solid = |batch: &Batch| match batch {
             _ if batch.piece.finish.shadows_only => Pass::CaughtShadow,
             _ if inspects => Pass::Inspect,
             Batch { has_holes: true, .. } => Pass::SolidParts,
-            _ => Pass::Solid,
+            _ => batch.solid_pass(needs_depth),
         };
         self.draw(&mut pass, 0, [shadow_map, no_layer], |batch| {
             (!batch.piece.is_land()).then(|| solid(batch))

@@ -9,7 +9,8 @@
 // The depth of the layer behind the one that is being peeled.
 @group(3) @binding(5) var peeled: texture_depth_multisampled_2d;
 
-const MIRRORED = 8u;
+// The layer of a face that has no picture.
+const BLANK = 0xffffffffu;
 // Pictures are kept a little larger than they show, and would otherwise blur toward the next mipmap.
 const SHARPEN = -0.5;
 
@@ -38,7 +39,6 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
     let instance = instances[number];
     let piece = &pieces[instance.piece];
     let point = point_of(number, vertex);
-    let flags = piece.flags | select(0u, MIRRORED, determinant(linear_part(instance)) < 0.0);
     return Varyings(
         view.clip_from_world * vec4f(point.position, 1.0),
         point.position,
@@ -47,7 +47,7 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
         vec4f(piece.front_from_uv * vec3f(point.uv, 1.0), piece.back_from_uv * vec3f(point.uv, 1.0)),
         select(piece.color, vec4f(1.0), view.inspection == STRETCH) * unpack4x8unorm(point.color),
         piece.finish,
-        vec4u(piece.layers, flags, number),
+        vec4u(piece.layers, piece.flags, number),
         shadow_extent(),
     );
 }
@@ -72,7 +72,8 @@ fn to_sun_painted(@builtin(instance_index) instance: u32, @builtin(vertex_index)
 // Pictures are stored premultiplied; this returns them straight.
 fn printed(pictures: texture_2d_array<f32>, uv: vec2f, layer: u32, flags: u32) -> vec4f {
     let in_margin = (flags & MARGIN) != 0u && any(abs(uv - 0.5) > vec2f(0.502));
-    let texel = select(textureSampleBias(pictures, prints, uv, layer, SHARPEN), vec4f(0.0), in_margin);
+    let sampled = select(textureSampleBias(pictures, prints, uv, layer, SHARPEN), vec4f(1.0), layer == BLANK);
+    let texel = select(sampled, vec4f(0.0), in_margin);
     let on_paper = vec4f(texel.rgb + 1.0 - texel.a, 1.0);
     return select(vec4f(texel.rgb / max(texel.a, 1e-4), texel.a), on_paper, (flags & BACKED) != 0u);
 }
@@ -87,14 +88,19 @@ struct Coat {
     other_side: vec3f,
 }
 
-fn coat(in: Varyings, facing: bool) -> Coat {
-    let flags = in.numbers.z;
-    let is_front = facing != ((flags & MIRRORED) != 0u);
-    let front = printed(fronts, in.picture_uvs.xy, in.numbers.x, flags);
-    let back = printed(backs, in.picture_uvs.zw, in.numbers.y, flags);
-    let other_side = select(front.rgb, back.rgb, is_front);
-    var color = select(back, front, is_front) * in.color;
+fn shows_front(in: Varyings, facing: bool) -> bool {
+    return facing != ((in.numbers.z & MIRRORED) != 0u);
+}
 
+fn coat(in: Varyings, facing: bool) -> Coat {
+    let is_front = shows_front(in, facing);
+    let front = printed(fronts, in.picture_uvs.xy, in.numbers.x, in.numbers.z);
+    let back = printed(backs, in.picture_uvs.zw, in.numbers.y, in.numbers.z);
+    return coat_over(select(back, front, is_front), select(front.rgb, back.rgb, is_front), in, facing);
+}
+
+fn coat_over(print: vec4f, other_side: vec3f, in: Varyings, facing: bool) -> Coat {
+    let color = print * in.color;
     let grain_rate = fwidth(in.uv_and_grain.zw);
     var shade = mix(vec3f(1.0), other_side, 0.25 * in.finish.y);
     if in.finish.z > 0.0 {
@@ -105,7 +111,7 @@ fn coat(in: Varyings, facing: bool) -> Coat {
     let instance = instances[in.numbers.w];
     var surface: Surface;
     surface.uv = in.uv_and_grain.xy;
-    surface.front = is_front;
+    surface.front = shows_front(in, facing);
     surface.position = in.position;
     surface.normal = normalize(select(-in.normal_and_shade.xyz, in.normal_and_shade.xyz, facing));
     surface.size = pieces[instance.piece].size;
@@ -129,6 +135,26 @@ fn lit(in: Varyings, coat: Coat) -> vec3f {
 @fragment
 fn solid(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
     return vec4f(lit(in, coat(in, facing)), 1.0);
+}
+
+// What `solid` gives with no gloss, grain or show-through. Knowing that, the compiler drops half the work.
+fn matt(print: vec4f, in: Varyings, facing: bool) -> vec4f {
+    var plain = in;
+    plain.finish = vec4f(1.0, 0.0, 0.0, 0.0);
+    return vec4f(lit(plain, coat_over(print, vec3f(0.0), plain, facing)), 1.0);
+}
+
+// Both faces are in `fronts`.
+@fragment
+fn matt_printed(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
+    let is_front = shows_front(in, facing);
+    let uv = select(in.picture_uvs.zw, in.picture_uvs.xy, is_front);
+    return matt(printed(fronts, uv, select(in.numbers.y, in.numbers.x, is_front), in.numbers.z), in, facing);
+}
+
+@fragment
+fn matt_blank(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) vec4f {
+    return matt(vec4f(1.0), in, facing);
 }
 
 @fragment

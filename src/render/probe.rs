@@ -82,13 +82,12 @@ fn nearest_hit(index: usize, piece: &Piece, points: &[Point], ray: &Ray) -> Opti
     let triangles = piece.triangles();
     let instances = points.chunks(piece.vertex_count()).enumerate();
     let hits = instances.flat_map(|(instance, points)| {
-        let mirrored = piece.instances[instance].world_from_object.matrix3.determinant() < 0.0;
         triangles.iter().filter_map(move |corners| {
             let [a, b, c] = corners.map(|corner| &points[corner as usize]);
             let (distance, weights) = ray.hit([a.position, b.position, c.position])?;
             let normal = (b.position - a.position).cross(c.position - a.position);
             let uv = a.uv + (b.uv - a.uv) * weights.x + (c.uv - a.uv) * weights.y;
-            let on_top = (normal.dot(ray.direction) < 0.0) != mirrored;
+            let on_top = (normal.dot(ray.direction) < 0.0) != piece.is_mirrored();
             Some(Hit { piece: index, instance, uv, on_top, distance })
         })
     });

@@ -9,10 +9,11 @@ use super::{
     Gpu,
     land::TREE_VERTEX,
     layouts::Layouts,
+    shadow,
     targets::{COLOR, DEPTH, RAW_COLOR, SAMPLES},
 };
 use crate::{
-    frame::{Program, Quality, Stage},
+    frame::{Program, Quality, Stage, Usage},
     shader::{CONTRACT, GUARD, Shader},
 };
 
@@ -59,6 +60,10 @@ pub enum Pass {
     Shadow,
     ShadowParts,
     Solid,
+    /// A cheaper `Solid` for matt things, which all shaders with no `surface` share.
+    Matt,
+    /// A cheaper one still for a matt ground with no picture. Indoors it leaves no depth.
+    Ground,
     SolidParts,
     Peel,
     Blend,
@@ -77,6 +82,8 @@ pub enum Pass {
     TreeShadow,
     Impostor,
     ImpostorShadow,
+    InspectTree,
+    InspectImpostor,
     TreeBounds,
     Trial,
 }
@@ -104,6 +111,21 @@ pub enum Pipeline {
     Render(wgpu::RenderPipeline),
 }
 
+impl Pass {
+    fn draws_trees(self) -> bool {
+        use Pass::*;
+        matches!(
+            self,
+            Tree | TreeShadow
+                | InspectTree
+                | Impostor
+                | ImpostorShadow
+                | InspectImpostor
+                | TreeBounds
+        )
+    }
+}
+
 impl<'a> Setting<'a> {
     pub fn of(stage: &'a Stage, soft_shadows: bool) -> Self {
         Self {
@@ -117,9 +139,13 @@ impl<'a> Setting<'a> {
 impl Recipe {
     pub fn new(pass: Pass, shader: Option<&Shader>, setting: Setting) -> Self {
         use Pass::*;
-        let moves = matches!(pass, Survey | Plant | Tree | TreeShadow);
-        let is_painted = matches!(pass, Solid | SolidParts | Blend | BlendRest | Tree | Impostor);
-        let cuts = matches!(pass, ShadowParts | Peel | TreeShadow | ImpostorShadow);
+        let moves = matches!(pass, Survey | Plant | Tree | TreeShadow | InspectTree);
+        let is_painted =
+            matches!(pass, Solid | Ground | SolidParts | Blend | BlendRest | Tree | Impostor);
+        let cuts = matches!(
+            pass,
+            ShadowParts | Peel | TreeShadow | ImpostorShadow | InspectTree | InspectImpostor
+        );
         let surface =
             shader.filter(|shader| is_painted || pass == Trial || (cuts && shader.changes_alpha));
         Self {
@@ -132,7 +158,8 @@ impl Recipe {
                     .filter(|_| moves || matches!(pass, Assemble | Sky))
                     .map(|bend| bend.deform.clone()),
             ],
-            soft_shadows: setting.soft_shadows && (is_painted || pass == CaughtShadow),
+            soft_shadows: setting.soft_shadows
+                && (is_painted || matches!(pass, Matt | CaughtShadow)),
             outdoors: setting.outdoors,
         }
     }
@@ -143,13 +170,17 @@ impl Recipe {
         let Quality { soft_shadows, outdoors, .. } = program.quality;
         let setting = Setting { soft_shadows, outdoors, bend: program.bend.as_deref() };
         let passes: &[Pass] = match program {
-            Program { is_forest: true, .. } => {
+            Program { usage: Usage::Forest, .. } => {
                 &[Tree, Plant, Impostor, TreeShadow, Survey, ImpostorShadow, List, Bake]
             }
             _ if program.shader.changes_alpha => {
                 &[LayOut, Deform, Assemble, ShadowParts, SolidParts, Peel, Blend, BlendRest]
             }
-            _ => &[LayOut, Deform, Assemble, Shadow, Solid],
+            Program { usage: Usage::Ground, .. } => {
+                &[LayOut, Deform, Assemble, Shadow, Ground, Solid]
+            }
+            _ if program.shader.surface.is_some() => &[LayOut, Deform, Assemble, Shadow, Solid],
+            _ => &[LayOut, Deform, Assemble, Shadow, Matt, Solid],
         };
         let trial = program.shader.surface.is_some().then_some(Trial);
         let passes = passes.iter().copied().chain(trial).chain(outdoors.then_some(Sky));
@@ -168,7 +199,7 @@ impl Recipe {
             Bake => &[BAKE],
             Trial => &[TRIAL],
             Sky => &[light, SKY],
-            Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => &[light, TREES],
+            pass if pass.draws_trees() => &[light, TREES],
             _ => &[light, PAINT],
         };
         let snippets =
@@ -188,7 +219,7 @@ impl Recipe {
             Bake => &layouts.baking,
             Sky => &layouts.sky,
             Trial => &layouts.trying,
-            Tree | TreeShadow | Impostor | ImpostorShadow | TreeBounds => &layouts.tree_painting,
+            pass if pass.draws_trees() => &layouts.tree_painting,
             _ => &layouts.painting,
         };
         let module = gpu.module(&self.source());
@@ -222,6 +253,8 @@ impl Recipe {
         let (vertex, fragment, compare) = match pass {
             ShadowParts => ("to_sun_painted", Some("shadow_parts"), Greater),
             Solid => ("to_camera", Some("solid"), Greater),
+            Matt => ("to_camera", Some("matt_printed"), Greater),
+            Ground => ("to_camera", Some("matt_blank"), Greater),
             SolidParts => ("to_camera", Some("solid_parts"), Greater),
             Peel => ("to_camera", Some("peel"), Less),
             Blend => ("to_camera", Some("blend"), Equal),
@@ -235,6 +268,8 @@ impl Recipe {
             TreeShadow => ("mesh_to_sun", Some("mesh_shadow"), Greater),
             Impostor => ("quad_to_camera", Some("quad_pixel"), Greater),
             ImpostorShadow => ("quad_to_sun", Some("quad_shadow"), Greater),
+            InspectTree => ("mesh_to_camera", Some("mesh_inspected"), Greater),
+            InspectImpostor => ("quad_to_camera", Some("quad_inspected"), Greater),
             TreeBounds => ("bounds_to_camera", Some("bounds_pixel"), Greater),
             Trial => ("trial_corner", Some("try_surface"), Always),
             _ => ("to_sun", None, Greater),
@@ -269,7 +304,7 @@ impl Recipe {
                 module,
                 entry_point: Some(vertex),
                 compilation_options: compilation_options.clone(),
-                buffers: if matches!(pass, Tree | TreeShadow | Bake) {
+                buffers: if matches!(pass, Tree | TreeShadow | InspectTree | Bake) {
                     &[Some(TREE_VERTEX)]
                 } else {
                     &[]
@@ -283,8 +318,10 @@ impl Recipe {
             }),
             primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(!blends),
+                format: if is_shadow && !self.outdoors { shadow::FORMAT } else { DEPTH },
+                depth_write_enabled: Some(
+                    !blends && pass != Sky && (pass != Ground || self.outdoors),
+                ),
                 depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),

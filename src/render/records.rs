@@ -90,6 +90,7 @@ impl View {
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Piece {
+    axes: [[f32; 4]; 3],
     size: Vec3,
     form: u32,
     near: [f32; 4],
@@ -118,8 +119,10 @@ impl Piece {
 
     pub fn new(piece: &frame::Piece, layers: [u32; 2]) -> Self {
         let finish = &piece.finish;
-        let flags = [finish.backed, finish.wrap == Wrap::Margin, finish.casts_shadow];
+        let flags =
+            [finish.backed, finish.wrap == Wrap::Margin, finish.casts_shadow, piece.is_mirrored()];
         let mut record = Self {
+            axes: piece.axes.to_cols_array_2d().map(|[x, y, z]| [x, y, z, 0.0]),
             size: piece.shape.size(),
             color: finish.color.into(),
             finish: [finish.roughness, finish.show_through, finish.grain, finish.cutoff],
@@ -177,7 +180,8 @@ impl Piece {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
-    pub world_from_object: [[f32; 4]; 3],
+    pub origin: Vec3,
+    pub side: f32,
     pub piece: u32,
     pub index: u32,
     pub words_at: u32,

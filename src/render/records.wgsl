@@ -20,6 +20,7 @@ const LAND = 6u;
 const BACKED = 1u;
 const MARGIN = 2u;
 const CASTS_SHADOW = 4u;
+const MIRRORED = 8u;
 
 const NORMALS = 2u;
 const STRETCH = 3u;
@@ -54,6 +55,7 @@ struct Rest {
 }
 
 struct Piece {
+    axes: mat3x3f,
     size: vec3f,
     form: u32,
     near: Rest,
@@ -80,8 +82,9 @@ struct Piece {
 }
 
 struct Instance {
-    // Multiplies a row vector.
-    world_from_object: mat3x4f,
+    origin: vec3f,
+    // In metres, for a square of the land.
+    side: f32,
     piece: u32,
     index: u32,
     words_at: u32,
@@ -137,9 +140,4 @@ fn tangents(normal: vec3f) -> mat2x3f {
 
 fn instance_random(instance: Instance) -> f32 {
     return scramble(instance.index + pieces[instance.piece].seed);
-}
-
-fn linear_part(instance: Instance) -> mat3x3f {
-    let rows = instance.world_from_object;
-    return transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
 }

@@ -4,7 +4,9 @@ use glam::{Affine3A, Mat3, Mat4, Vec3};
 
 use crate::{frame::Light, geometry::Bounds};
 
+/// As in `light.wgsl`.
 pub const MAP_SIZE: u32 = 2048;
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
 pub struct SunView {
     /// In metres, centred on the casters, with z toward the sun.
@@ -20,7 +22,9 @@ impl SunView {
         let turn = Affine3A::from_mat3(sun_from_world(light.to_sun));
         let seen = casters.transformed(&turn);
         let sun_from_world = Affine3A::from_translation(-seen.center()) * turn;
-        Self { sun_from_world: sun_from_world.into(), extent: seen.size() * 0.51 + 1e-3 }
+        // Any narrower, and a step of depth would be more than a texel, which is the unit of the bias.
+        let extent = (seen.size() * 0.51 + 1e-3).max(Vec3::splat(seen.size().z / 32.0));
+        Self { sun_from_world: sun_from_world.into(), extent }
     }
 }
 

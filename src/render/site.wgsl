@@ -57,8 +57,7 @@ fn site_of(point: u32) -> Site {
         site.ways = vec2f(1.0);
         site.spot.uv = site.rest[0].xz / piece.size.xz + 0.5;
         // The land's own space is the world's, at the ground's level.
-        site.instance.world_from_object[0] = vec4f(1.0, 0.0, 0.0, 0.0);
-        site.instance.world_from_object[2] = vec4f(0.0, 0.0, 1.0, 0.0);
+        site.instance.origin *= vec3f(0.0, 1.0, 0.0);
     }
     return site;
 }

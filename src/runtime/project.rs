@@ -13,7 +13,7 @@ use crate::{
     book::Leaves,
     content::{Document, Heading, Link, Model, Picture, Target},
     forest::{Map, Species},
-    frame::{Program, Quality},
+    frame::{Program, Quality, Usage},
     param::{Catalog, Kind, Layer, Origin, Param, Slot, Values},
     scene::{Binding, Scene},
     script::Script,
@@ -121,7 +121,11 @@ impl Project {
         let drawn = self.objects.iter().filter(|object| !matches!(object.body, Body::World));
         let own = drawn.map(|object| Program {
             shader: object.shader.clone(),
-            is_forest: matches!(object.body, Body::Forest(_)),
+            usage: match object.body {
+                Body::Ground => Usage::Ground,
+                Body::Forest(_) => Usage::Forest,
+                _ => Usage::Piece,
+            },
             bend: bend.clone(),
             quality: self.quality,
         });

@@ -71,6 +71,8 @@ pub struct Shader {
     pub functions: Vec<Function>,
     /// Whether `surface` may change alpha, or discard.
     pub changes_alpha: bool,
+    /// Whether `deform` plainly moves nothing.
+    pub is_still: bool,
     words: Vec<Range<usize>>,
     pictures: Vec<PictureParam>,
 }
@@ -113,6 +115,7 @@ impl Shader {
     }
 
     /// Writes a value, which the parameter's kind has accepted, into an instance's record.
+    #[inline]
     pub fn pack(&self, key: usize, value: &Value, record: &mut [u32]) {
         let is_integer = matches!(self.params[key].kind, Kind::Integer { .. });
         for (word, item) in record[self.words[key].clone()].iter_mut().zip(value.items()) {
@@ -133,9 +136,9 @@ impl Shader {
             .any(|code| code.contains("frame") && code.contains("time"))
     }
 
-    /// Whether `deform` may depend on more than its values and the instance's number.
-    pub fn reads_time_or_place(&self) -> bool {
-        ["frame", "origin", "rotation", "scale"].iter().any(|name| self.deform.contains(name))
+    /// Whether `deform` may read a member of `frame` or of its vertex.
+    pub fn may_read(&self, member: &str) -> bool {
+        self.unguarded.contains(member)
     }
 
     /// Whether a word of a record is an f32, rather than an integer or a switch.
@@ -195,6 +198,7 @@ impl Shader {
             unguarded: snippet(&effects[0], None),
             functions,
             changes_alpha: effects.get(1).is_some_and(|it| stage::may_change_alpha(&it.reached)),
+            is_still: stage::is_still(&effects[0].function),
             params: params.list,
             words: params.words,
             pictures: params.pictures,

@@ -162,6 +162,14 @@ fn inlined_size<'a>(
     sizes[item]
 }
 
+/// Whether all that this `deform` does is `return v.position;`.
+pub fn is_still(deform: &Item) -> bool {
+    let (tokens, all) = (deform.tokens(), deform.declaration().tokens.clone());
+    let after = |bracket| tokens.find(all.clone(), &[bracket]).map_or(all.end, |index| index + 1);
+    let body = (after("{")..all.end).map(|index| tokens.at(index));
+    body.eq(["return", tokens.at(after("(")), ".", "position", ";", "}"])
+}
+
 /// False only if every `Surface` in this code is a copy of the given one, with its alpha untouched.
 pub fn may_change_alpha(reached: &[Linked]) -> bool {
     reached.iter().any(|linked| {

@@ -210,7 +210,8 @@ fn a_thousand_different_sheets_take_one_pipeline_a_pass_and_few_draws() {
         let mut runtime = folder.open(&[]);
         let before = runtime.picture(0.0, view(640, 360)).unwrap();
         let stats = runtime.renderer.stats.clone();
-        assert_eq!((stats.instances, &stats.pipelines_per_pass[..]), (1001, &[1, 1][..]));
+        // The ground has the other pipeline, and casts no shadow.
+        assert_eq!((stats.instances, &stats.pipelines_per_pass[..]), (1001, &[1, 2][..]));
         assert!(stats.draws < 10, "{} draws", stats.draws);
 
         let compiled = runtime.renderer.pipelines.compiled();

@@ -7,6 +7,7 @@ mod commands;
 mod drawing;
 mod examples;
 mod forests;
+mod grids;
 mod hand;
 mod layers;
 mod mishaps;

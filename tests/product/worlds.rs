@@ -271,7 +271,7 @@ fn a_mesh_repeats_a_number_of_times_or_round_the_camera() {
     ));
     let places = |sets: &[&str]| -> Vec<f32> {
         let stage = folder.open(sets).frame(0.0, view(64, 64)).unwrap().stages.remove(0);
-        stage.pieces[0].instances.iter().map(|it| it.world_from_object.translation.z).collect()
+        stage.pieces[0].instances.iter().map(|it| it.origin.z).collect()
     };
     assert_eq!(places(&["mesh.post.count=3"]), [0.0, -10.0, -20.0]);
     let endless = places(&["camera.position=[0, 2, 7001]"]);

@@ -74,7 +74,7 @@ impl Snapshot {
 impl Patch<'_> {
     /// A mirror reverses the winding, and the front would face away.
     pub fn is_mirrored(&self) -> bool {
-        self.instance.world_from_object.matrix3.determinant() < 0.0
+        self.piece.is_mirrored()
     }
 
     /// Of the front.

@@ -61,7 +61,7 @@ impl Pose {
 
 /// What a tolerance is a share of: a page's width, or a mesh's longest side.
 pub fn width(patch: &Patch) -> f32 {
-    let (size, axes) = (patch.piece.shape.size(), patch.instance.world_from_object.matrix3);
+    let (size, axes) = (patch.piece.shape.size(), patch.piece.axes);
     match patch.piece.shape {
         Shape::Mesh { .. } => (axes.abs() * size).max_element(),
         _ => size.x * axes.x_axis.length(),
@@ -80,7 +80,7 @@ impl Track {
         }
         Self {
             name: patch.name.clone(),
-            origin: patch.instance.world_from_object.translation.into(),
+            origin: patch.instance.origin,
             width: width(patch),
             triangles: patch.triangles(),
             uvs: patch.points.iter().map(|point| point.uv).collect(),

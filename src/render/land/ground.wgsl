@@ -13,8 +13,7 @@ fn ground_place(corner: vec2f, side: f32, cells: f32, cell: vec2f) -> vec2f {
 
 // A vertex and its two neighbours, which are about as far off as the next vertices.
 fn land_neighbourhood(square: Instance, cells: f32, cell: vec2f) -> mat3x3f {
-    let rows = square.world_from_object;
-    let place = ground_place(vec2f(rows[0].w, rows[2].w), rows[0].x, cells, cell);
+    let place = ground_place(square.origin.xz, square.side, cells, cell);
     let step = max(land_distance(place) / (4.0 * cells), 0.25);
     return mat3x3f(on_ground(place), on_ground(place + vec2f(step, 0.0)), on_ground(place + vec2f(0.0, step)));
 }

@@ -18,6 +18,8 @@ struct QuadVaryings {
     // Its place in the grid of views, its mipmap, and half its depth.
     @location(4) @interpolate(flat) viewing: vec4f,
     @location(5) @interpolate(flat) facts: Facts,
+    // How far up the tree a step up the picture goes, and one into it, and how far up the leaves start.
+    @location(6) @interpolate(flat) heights: vec3f,
 }
 
 fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
@@ -33,7 +35,8 @@ fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
     let to_viewer = select(world.eye - tree.centre, view.to_sun, is_shadow);
     let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     let toward = normalize(to_viewer * cofactors * sign(determinant(axes)));
-    let outline = forest.species[tree.state & 255u].outline * VIEW_MARGIN;
+    let species = &forest.species[tree.state & 255u];
+    let outline = species.outline * VIEW_MARGIN;
     let seen = axes * view_axes(toward);
 
     out.uv = vec2f(vec2u(vertex & 1u, vertex >> 1u & 1u));
@@ -53,6 +56,9 @@ fn quad_varyings(instance: u32, vertex: u32, is_shadow: bool) -> QuadVaryings {
     let mipmap = clamp(log2(forest.view_texels / pixels) + SHARPEN, 0.0, COARSEST_MIPMAP);
     out.viewing = vec4f(floor(tile) + blend, mipmap, outline.y * length(seen[2]));
     out.facts = facts_of(tree);
+    let elevation = out.viewing.y * ROW_ANGLE;
+    let lowest_leaf = min(species.lowest_leaf, 1e30) - 0.03 * species.size.y - species.middle;
+    out.heights = vec3f(cos(elevation), sin(elevation), lowest_leaf / outline.y);
     return out;
 }
 
@@ -103,17 +109,21 @@ fn quad_spot(in: QuadVaryings) -> Spot {
     let toward = cross(in.right, in.up);
     let normal = normalize(mat3x3f(in.right, in.up, toward) * vec3f(slant, sqrt(max(0.95 - dot(slant, slant), 0.01))));
     let position = in.position + toward * (2.0 * shape.z - 1.0) * in.viewing.w;
-    let species = forest.species[in.facts.y & 255u];
-    let elevation = in.viewing.y * ROW_ANGLE;
-    let rise = dot(vec2f(1.0 - 2.0 * in.uv.y, 2.0 * shape.z - 1.0), vec2f(cos(elevation), sin(elevation)));
-    let leafiness = step(species.lowest_leaf - 0.03 * species.size.y, species.middle + rise * species.outline.y * VIEW_MARGIN);
-    let masks = vec2f(mix(species.sway.x, species.sway.z, 0.5 + 0.5 * rise), leafiness);
+    let rise = dot(vec2f(1.0 - 2.0 * in.uv.y, 2.0 * shape.z - 1.0), in.heights.xy);
+    let leafiness = step(in.heights.z, rise);
+    let sway = forest.species[in.facts.y & 255u].sway;
+    let masks = vec2f(mix(sway.x, sway.z, 0.5 + 0.5 * rise), leafiness);
     return Spot(vec4f(baked[0].rgb / cover, baked[0].a), position, normal, in.uv, masks, shape.w, leafiness);
 }
 
 @fragment
 fn quad_pixel(in: QuadVaryings) -> Covered {
     return tree_pixel(quad_spot(in), in.facts, in.clip.xy, hashed(in.facts.x));
+}
+
+@fragment
+fn quad_inspected(in: QuadVaryings) -> Covered {
+    return tree_inspected(quad_spot(in), in.facts, in.clip.xy, hashed(in.facts.x));
 }
 
 @fragment

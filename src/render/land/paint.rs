@@ -66,6 +66,7 @@ impl Painting<'_> {
         shadow_map: &TextureView,
     ) -> Result<()> {
         let [meshes, impostors] = match view {
+            0 if self.stage.is_inspected() => [Pass::InspectTree, Pass::InspectImpostor],
             0 => [Pass::Tree, Pass::Impostor],
             _ => [Pass::TreeShadow, Pass::ImpostorShadow],
         };

@@ -9,10 +9,13 @@
 
 // What is the same over a whole tree: its index, its state, its tint, and how much sun reaches its part of the world.
 alias Facts = vec4u;
+// In the state. Looking a species up for each pixel is slow.
+const HAS_LEAVES = 0x80000000u;
 
 fn facts_of(tree: Tree) -> Facts {
     let up = normalize(tree_axes(tree)[1].xyz);
-    return Facts(tree.index, tree.state, tree.tint, bitcast<u32>(smoothstep(-0.35, -0.05, dot(up, view.to_sun))));
+    let state = tree.state | select(0u, HAS_LEAVES, forest.species[tree.state & 255u].lowest_leaf < 1e30);
+    return Facts(tree.index, state, tree.tint, bitcast<u32>(smoothstep(-0.35, -0.05, dot(up, view.to_sun))));
 }
 
 // One pixel of a tree, before its shader and the light.
@@ -27,15 +30,14 @@ struct Spot {
 }
 
 fn tree_surface(spot: Spot, facts: Facts) -> Surface {
-    let species = forest.species[facts.y & 255u];
-    let is_bark = spot.leafiness == 0.0 && species.lowest_leaf < 1e30;
+    let is_bark = spot.leafiness == 0.0 && (facts.y & HAS_LEAVES) != 0u;
     let tint = select(2.0 * unpack4x8unorm(facts.z).rgb, vec3f(1.0), is_bark);
     var surface: Surface;
     surface.uv = spot.uv;
     surface.front = true;
     surface.position = spot.position;
     surface.normal = spot.normal;
-    surface.size = species.size;
+    surface.size = forest.species[facts.y & 255u].size;
     surface.index = facts.x;
     surface.random = tree_random(facts.x);
     surface.color = spot.color.rgb * tint * tint;
@@ -67,19 +69,28 @@ fn casts_shadow(spot: Spot, facts: Facts, texel: vec2f) -> bool {
     return tree_surface(spot, facts).alpha > 0.45 && (!follows || (own_samples(facts, texel) >> sample & 1u) != 0u);
 }
 
-fn tree_pixel(spot: Spot, facts: Facts, pixel: vec2f, salt: u32) -> Covered {
-    let surface = tree_surface(spot, facts);
+fn covered_samples(surface: Surface, facts: Facts, pixel: vec2f, salt: u32) -> u32 {
     let mask = coverage_mask(surface.alpha, salt) & own_samples(facts, pixel);
     if mask == 0u {
         discard;
     }
-    let openness = mix(1.0, spot.openness, forest.occlusion);
+    return mask;
+}
+
+fn tree_inspected(spot: Spot, facts: Facts, pixel: vec2f, salt: u32) -> Covered {
+    let mask = covered_samples(tree_surface(spot, facts), facts, pixel, salt);
     switch view.inspection {
         case NORMALS: { return Covered(normal_color(spot.normal), mask); }
         case MASKS: { return Covered(vec4f(spot.masks, 0.0, 1.0), mask); }
         case LEVELS: { return Covered(vec4f(level_color() * (0.3 + 0.7 * spot.openness), 1.0), mask); }
-        default: {}
+        default: { return Covered(vec4f(vec3f(0.2 + 0.6 * spot.openness), 1.0), mask); }
     }
+}
+
+fn tree_pixel(spot: Spot, facts: Facts, pixel: vec2f, salt: u32) -> Covered {
+    let surface = tree_surface(spot, facts);
+    let mask = covered_samples(surface, facts, pixel, salt);
+    let openness = mix(1.0, spot.openness, forest.occlusion);
     // An impostor's shadow lacks the specks that leaves cast on each other.
     let unspeckled = 1.0 - select(0.0, 0.16, bin.level == IMPOSTOR) * spot.leafiness;
     let distant = saturate(1.15 * openness * sqrt(openness)) / unspeckled;
@@ -157,6 +168,11 @@ fn mesh_spot(in: MeshVaryings) -> Spot {
 @fragment
 fn mesh_pixel(in: MeshVaryings) -> Covered {
     return tree_pixel(mesh_spot(in), in.facts, in.clip.xy, in.numbers.z);
+}
+
+@fragment
+fn mesh_inspected(in: MeshVaryings) -> Covered {
+    return tree_inspected(mesh_spot(in), in.facts, in.clip.xy, in.numbers.z);
 }
 
 @fragment

@@ -52,6 +52,11 @@ pub struct Prints {
     pub has_alpha: bool,
 }
 
+impl Prints {
+    /// The layer of a face with no picture, which shares the other face's shelf.
+    pub const BLANK: u32 = u32::MAX;
+}
+
 #[derive(Clone)]
 struct Held {
     format: Format,
@@ -271,7 +276,8 @@ impl Pictures {
                 self.insets.get(*index).map(|(shelf, layer)| (*shelf, *layer, false))
             }
         });
-        let [front, back] = [front, back].map(|found| found.unwrap_or((WHITE, 0, false)));
+        let blank = (front.or(back).map_or(WHITE, |other| other.0), Prints::BLANK, false);
+        let [front, back] = [front, back].map(|found| found.unwrap_or(blank));
         Prints {
             shelves: [front.0, back.0],
             layers: [front.1, back.1],

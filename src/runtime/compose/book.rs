@@ -114,9 +114,9 @@ impl Composer<'_> {
             own.iter().rfind(|(key, _)| *key == PRESS).and_then(|(_, press)| press.number());
         let shape = Shape::Leaf(part.shape.pressed(press.unwrap_or_default() as f32));
         let mut piece = self.piece(object, part.leaf.map(|_| index), shape, &now.book.finish);
-        piece
-            .instances
-            .push(Instance { world_from_object: now.world_from_book * part.book_from_part, index });
+        let world_from_part = now.world_from_book * part.book_from_part;
+        piece.axes = world_from_part.matrix3;
+        piece.instances.push(Instance::at(world_from_part.translation, index));
         piece.finish.backed = true;
 
         // To a mirrored leaf's shader, a turn back is a turn forward.

@@ -86,8 +86,7 @@ impl Framing {
                             sheets.around_all(Bounds::around([point])).corners()
                         }));
                         facing += sheets
-                            .instance(0)
-                            .world_from_object
+                            .world_from_sheet(0)
                             .transform_vector3(Vec3::Y)
                             .normalize_or_zero();
                     }

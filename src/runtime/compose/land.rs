@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Affine3A, DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine2, DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Composer, mesh::GROUND_LEVEL, records::Records, usable};
 use crate::{
@@ -117,12 +117,9 @@ impl Composer<'_> {
             within: land.ground,
         };
         let instance = |square| {
-            let (corner, side) =
-                (tiling.corner(square).as_vec2(), tiling.side_at(square.level) as f32);
-            let world_from_object =
-                Affine3A::from_translation(Vec3::new(corner.x, GROUND_LEVEL, corner.y))
-                    * Affine3A::from_scale(Vec3::new(side, 1.0, side));
-            Instance { world_from_object, index: 0 }
+            let corner = tiling.corner(square).as_vec2();
+            let origin = Vec3::new(corner.x, GROUND_LEVEL, corner.y);
+            Instance { origin, index: 0, side: tiling.side_at(square.level) as f32 }
         };
         let squares = tiling.squares(MAX_GROUND_SQUARES).into_iter().map(instance).collect();
         let cells = ground.detail.unwrap_or(if land.hills.is_some() { 16 } else { 8 });

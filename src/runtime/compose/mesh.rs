@@ -23,11 +23,12 @@ impl Composer<'_> {
     pub(super) fn add_mesh(&mut self, object: &Object, model: &Arc<Model>) {
         let mesh = scene::Mesh::read(&self.values, object.section, None);
         let world_from_object = mesh.placement.world_from_object();
-        let copies = self.copies(&mesh, model, world_from_object);
+        let copies = self.copies(&mesh, model, world_from_object.translation.into());
         let bounds = model.bounds.transformed(&world_from_object);
         let extent = bounds.size().max_element();
         for copy in [copies.first(), copies.last()].into_iter().flatten() {
-            let reach = model.bounds.transformed(&copy.world_from_object).padded(0.1 * extent);
+            let placed = Affine3A { translation: copy.origin.into(), ..world_from_object };
+            let reach = model.bounds.transformed(&placed).padded(0.1 * extent);
             self.casts(&mesh.finish, reach, extent.min(bounds.size().length() / 2.0));
         }
         for (part, material) in model.parts.iter().map(|part| &part.material).enumerate() {
@@ -37,7 +38,7 @@ impl Composer<'_> {
             let source = material.picture.clone().map(Source::Picture);
             let face =
                 self.face(source.as_ref(), Affine2::from_scale(mesh.finish.tiling), Vec2::MAX);
-            piece.faces = [face.clone(), face];
+            (piece.faces, piece.axes) = ([face.clone(), face], world_from_object.matrix3);
             let finish = &mut piece.finish;
             finish.color *= material.color;
             finish.roughness *= material.roughness;
@@ -53,11 +54,11 @@ impl Composer<'_> {
     }
 
     /// In their order along the row.
-    fn copies(&self, mesh: &scene::Mesh, model: &Model, first: Affine3A) -> Vec<Instance> {
+    fn copies(&self, mesh: &scene::Mesh, model: &Model, first: Vec3) -> Vec<Instance> {
         let Some(step) = mesh.repeat.filter(|step| step.length_squared() > 1e-12) else {
-            return vec![Instance { world_from_object: first, index: 0 }];
+            return vec![Instance::at(first, 0)];
         };
-        let start = Vec3::from(first.translation).as_dvec3();
+        let start = first.as_dvec3();
         let vertices: usize = model.parts.iter().map(|part| part.vertices.len()).sum();
         let most = (REPEATED_VERTICES / vertices).clamp(1, MAX_COPIES) as f64;
         let reach = (f64::from(self.render.distance.max(0.0)) / step.length())
@@ -70,10 +71,8 @@ impl Composer<'_> {
             Some(count) => [(nearest - reach).max(0.0), (nearest + reach).min(count - 1.0)],
             None => [nearest - reach, nearest + reach],
         };
-        let copy = |number: i64| {
-            let translation = (start + step * number as f64).as_vec3().into();
-            Instance { world_from_object: Affine3A { translation, ..first }, index: number as u32 }
-        };
+        let copy =
+            |number: i64| Instance::at((start + step * number as f64).as_vec3(), number as u32);
         (low as i64..=high as i64).map(copy).collect()
     }
 
@@ -95,9 +94,8 @@ impl Composer<'_> {
         if self.land.is_some() {
             return self.add_squares(object, &ground, piece);
         }
-        let world_from_object =
-            Affine3A::from_translation(Vec3::new(-size.x / 2.0, GROUND_LEVEL, 0.0));
-        self.add_instances(object, piece, vec![Instance { world_from_object, index: 0 }]);
+        let origin = Vec3::new(-size.x / 2.0, GROUND_LEVEL, 0.0);
+        self.add_instances(object, piece, vec![Instance::at(origin, 0)]);
     }
 
     /// They all have the object's values.

@@ -7,13 +7,14 @@ mod land;
 mod mesh;
 mod records;
 mod sheet;
+mod sheets_now;
 
-use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Mat3A, UVec2, Vec2, Vec3, Vec4};
 
 pub use book_now::BookNow;
 pub use framing::Framing;
 pub use land::hills;
-pub use sheet::SheetsNow;
+pub use sheets_now::SheetsNow;
 
 use super::{
     View,
@@ -142,13 +143,7 @@ impl<'a> Composer<'a> {
             scale: self.scale,
         };
         // Drawn last, the ground is not shaded where it is hidden.
-        let is_ground = |piece: &Piece| {
-            self.moment
-                .project
-                .object(piece.owner.section)
-                .is_some_and(|it| matches!(it.body, Body::Ground))
-        };
-        self.pieces.sort_by_key(is_ground);
+        self.pieces.sort_by_key(|piece| piece.owner.is_ground);
         Stage {
             time: self.moment.time,
             camera: self.camera,
@@ -187,7 +182,12 @@ impl<'a> Composer<'a> {
     ) -> Piece {
         let size = shape.size();
         Piece {
-            owner: Owner { section: object.section, seed: object.seed(), leaf: None },
+            owner: Owner {
+                section: object.section,
+                seed: object.seed(),
+                is_ground: matches!(object.body, Body::Ground),
+                leaf: None,
+            },
             shader: object.shader.clone(),
             pictures: self.parameter_pictures(object, instance),
             cells: UVec2::ZERO,
@@ -207,6 +207,7 @@ impl<'a> Composer<'a> {
                 shadows_only: false,
             },
             shape,
+            axes: Mat3A::IDENTITY,
             instances: Vec::new(),
             words: Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! Packs the values of a shader's parameters into the records that the GPU reads.
 
 use crate::{
+    frame::Instance,
     param::{Value, Values},
     runtime::{derived::Derived, moment::Moment, project::Object},
     script::Spread,
@@ -36,16 +37,34 @@ impl<'a> Records<'a> {
         own: impl IntoIterator<Item = (usize, &'v Value)>,
         words: &mut Vec<u32>,
     ) {
-        let (shader, start) = (&self.object.shader, words.len());
+        let start = words.len();
         words.extend_from_slice(&self.group);
-        let record = &mut words[start..];
+        self.vary([instance].into_iter(), &mut words[start..]);
+        own.into_iter()
+            .for_each(|(key, value)| self.object.shader.pack(key, value, &mut words[start..]));
+    }
+
+    /// The records of many instances, as if none had values of its own.
+    pub fn of(&self, instances: &[Instance]) -> Vec<u32> {
+        let mut words = self.group.repeat(instances.len());
+        self.vary(instances.iter().map(|instance| instance.index), &mut words);
+        words
+    }
+
+    /// Writes what scripts and the runtime give each instance into copies of the group's record.
+    fn vary(&self, instances: impl Iterator<Item = u32> + Clone, words: &mut [u32]) {
+        let (shader, each) = (&self.object.shader, self.group.len());
         for spread in &self.spreads {
-            shader.pack(spread.slot.key - self.object.first_param, &spread.value(instance), record);
+            let key = spread.slot.key - self.object.first_param;
+            for (record, instance) in words.chunks_exact_mut(each.max(1)).zip(instances.clone()) {
+                shader.pack(key, &spread.value(instance), record);
+            }
         }
         for (key, ..) in &self.derived {
-            shader.pack(*key, &Value::Number(self.derived(*key, instance)), record);
+            for (record, instance) in words.chunks_exact_mut(each).zip(instances.clone()) {
+                shader.pack(*key, &Value::Number(self.derived(*key, instance)), record);
+            }
         }
-        own.into_iter().for_each(|(key, value)| shader.pack(key, value, record));
     }
 
     pub fn derived(&self, key: usize, instance: u32) -> f64 {

@@ -1,102 +1,46 @@
 //! Sheets as pieces: one for all that look alike and are about as large on screen.
 
-use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
-use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3};
+use glam::{Affine2, UVec2, Vec2};
 
-use super::{Composer, records::Records, usable};
+use super::{Composer, SheetsNow, records::Records};
 use crate::{
-    frame::{Camera, Instance, Piece, Shape},
-    geometry::Bounds,
-    param::{Kind, Slot, Value, Values},
-    runtime::{View, project::Object},
-    scene::{self, Keys, Space, USUAL_SIZE},
+    frame::{Instance, Piece, Shape},
+    param::{Kind, Slot, Value},
+    runtime::project::Object,
+    scene::{self, Space},
 };
 
-/// Where the sheets of one table lie.
-pub struct SheetsNow {
-    pub sheet: scene::Sheet,
-    /// As its shader sees it.
-    pub size: Vec2,
-    world_from_group: Affine3A,
-    slots: UVec2,
-    spacing: Vec2,
+/// A table's sheets, by the grid that their size on screen suggests.
+#[derive(Default)]
+struct Levels(Vec<Level>);
+
+struct Level {
+    cells: UVec2,
+    /// Of the largest.
+    pixels: Vec2,
+    instances: Vec<Instance>,
 }
 
-impl SheetsNow {
-    /// With an `instance`, as they would lie if all had that one's values.
-    pub fn new(values: &Values, object: &Object, instance: Option<u32>, view: View) -> Self {
-        let mut sheet = scene::Sheet::read(values, object.section, instance);
-        if sheet.space == Space::Screen && sheet.size == USUAL_SIZE {
-            sheet.size *= Camera::SCREEN_PIXELS_PER_METRE;
-        }
-        let (mut size, mut world_from_group) =
-            (usable(sheet.size), sheet.placement.world_from_object());
-        let mut spacing = sheet.spacing.unwrap_or(size * Vec2::new(2.2, 8.0 / 7.0));
-        if sheet.space == Space::Screen {
-            // Its shader sees the usual width, so that values carry over from the world.
-            let pixels_per_unit = size.x / USUAL_SIZE.x;
-            world_from_group =
-                on_screen(&sheet, size, view) * Affine3A::from_scale(Vec3::splat(pixels_per_unit));
-            (size, spacing, sheet.corner) =
-                (size / pixels_per_unit, spacing / pixels_per_unit, sheet.corner / pixels_per_unit);
-        }
-        let columns = f64::from(sheet.count).sqrt().ceil() as u32;
-        Self {
-            slots: UVec2::new(columns, sheet.count.div_ceil(columns)),
-            sheet,
-            size,
-            world_from_group,
-            spacing,
-        }
-    }
-
-    pub fn instance(&self, index: u32) -> Instance {
-        let slot = UVec2::new(index % self.slots.x, index / self.slots.x).as_vec2();
-        let offset = (slot - (self.slots - 1).as_vec2() / 2.0) * self.spacing;
-        let mut world_from_object = self.world_from_group;
-        world_from_object.translation +=
-            world_from_object.matrix3 * glam::Vec3A::new(offset.x, 0.0, offset.y);
-        Instance { world_from_object, index }
-    }
-
-    /// The space around one sheet's origin that it sweeps as it turns over.
-    pub fn sweep(&self) -> Bounds {
-        let max = Vec3::new(self.size.x, self.size.x, self.size.y / 2.0);
-        Bounds { min: -max.with_y(0.0), max }
-    }
-
-    /// `one`, around each sheet of the grid, in the world.
-    pub fn around_all(&self, one: Bounds) -> Bounds {
-        let reach = (self.slots - 1).as_vec2() / 2.0 * self.spacing.abs();
-        let reach = Vec3::new(reach.x, 0.0, reach.y);
-        Bounds { min: one.min - reach, max: one.max + reach }.transformed(&self.world_from_group)
-    }
-
-    fn world_size(&self) -> Vec2 {
-        let axes = self.world_from_group.matrix3;
-        self.size * Vec2::new(axes.x_axis.length(), axes.z_axis.length())
-    }
-
-    fn pixels(&self, camera: &Camera, instance: &Instance, world_size: Vec2) -> Vec2 {
-        world_size
-            * camera
-                .pixels_per_metre(instance.world_from_object.translation.into(), world_size.x / 2.0)
+impl Levels {
+    /// Counts a sheet of this size in.
+    fn at(&mut self, cells: UVec2, pixels: Vec2) -> &mut Level {
+        let level = match self.0.iter().position(|level| level.cells == cells) {
+            Some(known) => &mut self.0[known],
+            None => self.0.push_mut(Level { cells, pixels, instances: Vec::new() }),
+        };
+        level.pixels = level.pixels.max(pixels);
+        level
     }
 }
 
-/// From a sheet's own pixels to the space of the screen's camera.
-fn on_screen(sheet: &scene::Sheet, size: Vec2, view: View) -> Affine3A {
-    let scene::Placement { position, rotation, scale } = sheet.placement;
-    let room = view.dp(view.size().as_vec2()) - size;
-    let centre = sheet.anchor.fraction() * room + position.truncate() + size / 2.0;
-    // It turns about its middle, with z toward the viewer.
-    let upright = Affine3A::from_rotation_x(FRAC_PI_2);
-    let turned = scene::Placement { position: Vec3::ZERO, rotation, scale }.world_from_object();
-    Affine3A::from_scale(Vec3::splat(Camera::SCREEN_PIXELS_PER_METRE.recip()))
-        * Affine3A::from_translation(Vec3::new(centre.x, position.z, centre.y))
-        * (upright.inverse() * turned * upright)
-        * Affine3A::from_translation(Vec3::NEG_X * size.x / 2.0)
+/// An instance's own values, by its shader's keys.
+fn params_of<'v>(
+    object: &Object,
+    own: &[(Slot, &'v Value)],
+) -> impl Iterator<Item = (usize, &'v Value)> {
+    own.iter().filter_map(|(slot, value)| Some((slot.key.checked_sub(object.first_param)?, *value)))
 }
 
 impl Composer<'_> {
@@ -105,72 +49,92 @@ impl Composer<'_> {
         if group.sheet.space != space {
             return;
         }
-        let world_size = group.world_size();
-        self.casts(&group.sheet.finish, group.around_all(group.sweep()), world_size.x);
+        self.casts(&group.sheet.finish, group.around_all(group.sweep()), group.world_size().x);
         let records = Records::new(self.moment, &self.values, object);
         let own: Vec<(Slot, &Value)> =
             self.values.of_instances(object.section).into_iter().collect();
-        let mut own = own.chunk_by(|a, b| a.0.instance == b.0.instance).peekable();
         let needs_own_piece = |(slot, _): &(Slot, &Value)| {
             slot.key < object.first_param || self.values.catalog.param(*slot).kind == Kind::Picture
         };
+        let by_instance = own.chunk_by(|a, b| a.0.instance == b.0.instance);
+        let index_of = |own: &[(Slot, &Value)]| own[0].0.instance.unwrap_or_default();
+        let (apart, varied): (Vec<_>, Vec<_>) = by_instance
+            .filter(|own| object.instances().contains(&index_of(own)))
+            .partition(|own| own.iter().any(needs_own_piece));
 
-        // Each with the largest size on screen among its instances.
-        let mut alike: Vec<(Piece, Vec2)> = Vec::new();
-        let mut apart = Vec::new();
-        for index in object.instances() {
-            let own = own.next_if(|own| own[0].0.instance == Some(index)).unwrap_or_default();
-            let params = own.iter().filter_map(|(slot, value)| {
-                Some((slot.key.checked_sub(object.first_param)?, *value))
-            });
-            let single = own
-                .iter()
-                .any(needs_own_piece)
-                .then(|| SheetsNow::new(&self.values, object, Some(index), self.view));
-            let sheets = single.as_ref().unwrap_or(&group);
-            let instance = sheets.instance(index);
-            let pixels = sheets.pixels(
-                &self.camera,
-                &instance,
-                single.as_ref().map_or(world_size, SheetsNow::world_size),
-            );
+        let mut levels = Levels::default();
+        let mut start = 0;
+        for end in apart.iter().map(|own| index_of(own)).chain([object.instances().end]) {
+            self.sort_by_size(&group, start..end, &mut levels);
+            start = end + 1;
+        }
+        let mut singles = Vec::new();
+        for own in &apart {
+            let index = index_of(own);
+            let single = SheetsNow::new(&self.values, object, Some(index), self.view);
+            let pixels = single.pixels(&self.camera, index);
             let cells = self.cells(group.sheet.grid, pixels.max_element());
-            let piece = if let Some(single) = single {
-                let piece = Piece { cells, ..self.sheet_piece(object, Some(index), &single) };
-                &mut apart.push_mut((piece, single, pixels)).0
-            } else {
-                let level =
-                    alike.iter().position(|(piece, _)| piece.cells == cells).unwrap_or_else(|| {
-                        alike.push((
-                            Piece { cells, ..self.sheet_piece(object, None, &group) },
-                            pixels,
-                        ));
-                        alike.len() - 1
-                    });
-                alike[level].1 = alike[level].1.max(pixels);
-                &mut alike[level].0
+            levels.at(cells, pixels);
+            let mut piece = Piece { cells, ..self.sheet_piece(object, Some(index), &single) };
+            piece.instances.push(single.instance(index));
+            records.push(index, params_of(object, own), &mut piece.words);
+            singles.push((piece, single));
+        }
+
+        // Pictures of one size, and grids of one size, can share a draw.
+        let largest = levels.0.iter().map(|level| level.pixels).fold(Vec2::ZERO, Vec2::max);
+        let adapts = group.sheet.grid.is_none() && self.render.lod;
+        for level in levels.0.iter_mut().filter(|level| !level.instances.is_empty()) {
+            let mut piece = Piece {
+                cells: level.cells,
+                adapts_to: adapts.then_some(level.pixels),
+                words: records.of(&level.instances),
+                instances: std::mem::take(&mut level.instances),
+                ..self.sheet_piece(object, None, &group)
             };
-            piece.instances.push(instance);
-            records.push(index, params, &mut piece.words);
+            for own in &varied {
+                let found = piece.instances.binary_search_by_key(&index_of(own), |it| it.index);
+                let Ok(number) = found else { continue };
+                let record = &mut piece.words[number * object.shader.word_count()..];
+                params_of(object, own)
+                    .for_each(|(key, value)| object.shader.pack(key, value, record));
+            }
+            self.print(piece, &group.sheet, largest);
         }
-        // Pictures of one size can share a draw.
-        let sizes = alike.iter().map(|it| it.1).chain(apart.iter().map(|it| it.2));
-        let largest = sizes.fold(Vec2::ZERO, Vec2::max);
-        for (piece, pixels) in alike {
-            let adapts_to = Some(pixels).filter(|_| group.sheet.grid.is_none() && self.render.lod);
-            self.print(Piece { adapts_to, ..piece }, &group.sheet, largest);
-        }
-        for (piece, single, _) in apart {
-            let reach = single.sweep().transformed(&piece.instances[0].world_from_object);
+        for (mut piece, single) in singles {
+            piece.adapts_to = adapts.then(|| levels.at(piece.cells, Vec2::ZERO).pixels);
+            let reach = single.sweep().transformed(&piece.world_from_object(&piece.instances[0]));
             self.casts(&single.sheet.finish, reach, 0.0);
             self.print(piece, &single.sheet, largest);
+        }
+    }
+
+    /// Along a short run of one row, sizes on screen lie between those of its ends.
+    fn sort_by_size(&self, group: &SheetsNow, mut indices: Range<u32>, levels: &mut Levels) {
+        let size = |index| {
+            let pixels = group.pixels(&self.camera, index);
+            (self.cells(group.sheet.grid, pixels.max_element()), pixels)
+        };
+        while !indices.is_empty() {
+            let (first, row_end) =
+                (indices.start, (indices.start + 1).next_multiple_of(group.slots.x));
+            let short = group.instance(first).origin.distance(self.camera.eye) / 4.0 / group.step();
+            let mut end = indices.end.min(row_end).min(first.saturating_add((short as u32).max(1)));
+            let (cells, mut pixels) = size(first);
+            match size(end - 1) {
+                (last, own) if last == cells => pixels = pixels.max(own),
+                _ => end = first + 1,
+            }
+            levels.at(cells, pixels).instances.extend(group.row(first..end));
+            indices.start = end;
         }
     }
 
     fn sheet_piece(&self, object: &Object, instance: Option<u32>, sheets: &SheetsNow) -> Piece {
         let shape = Shape::Sheet { size: sheets.size, corner: sheets.sheet.corner.max(0.0) };
         let mut piece = self.piece(object, instance, shape, &sheets.sheet.finish);
-        piece.finish.color.w = sheets.sheet.opacity;
+        (piece.finish.color.w, piece.axes) =
+            (sheets.sheet.opacity, sheets.world_from_group.matrix3);
         piece
     }
 

@@ -99,9 +99,7 @@ impl Handles<'_> {
 
     fn on_sheet(&self, values: &Values, point: Vec3) -> Vec2 {
         let sheets = SheetsNow::new(values, self.object, self.instance, self.view);
-        self.project(
-            sheets.instance(self.instance.unwrap_or(0)).world_from_object.transform_point3(point),
-        )
+        self.project(sheets.world_from_sheet(self.instance.unwrap_or(0)).transform_point3(point))
     }
 
     fn position(&mut self, is_sheet: bool, space: Space) {

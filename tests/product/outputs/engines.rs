@@ -258,7 +258,7 @@ fn a_mesh_is_moved_with_its_normal_its_uv_and_its_place_in_the_world() {
     let stage = runtime.frame(0.0, View::default()).unwrap().stages.swap_remove(0);
     let points = runtime.renderer.probe(&stage).unwrap().swap_remove(0);
     let (Shape::Mesh { model, part }, placed) =
-        (&stage.pieces[0].shape, stage.pieces[0].instances[0].world_from_object)
+        (&stage.pieces[0].shape, stage.pieces[0].world_from_object(&stage.pieces[0].instances[0]))
     else {
         panic!("it is not a mesh");
     };

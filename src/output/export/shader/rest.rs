@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use glam::{Affine2, Affine3A, UVec2, Vec2};
+use glam::{Affine2, Mat3A, UVec2, Vec2, Vec3};
 
 use super::Form;
 use crate::{
@@ -62,13 +62,13 @@ fn lay_flat(piece: &mut Piece, flat: &Arc<Shader>, cells: UVec2) {
     if let Shape::Leaf(leaf) = piece.shape {
         piece.shape = Shape::Sheet { size: leaf.size, corner: 0.0 };
         // Its pages were fitted to read well in the mirror that it is losing.
-        if piece.instances[0].world_from_object.matrix3.determinant() < 0.0 {
+        if piece.is_mirrored() {
             let mirror =
                 Affine2::from_translation(Vec2::X) * Affine2::from_scale(Vec2::new(-1.0, 1.0));
             piece.faces.iter_mut().for_each(|face| face.picture_from_uv *= mirror);
         }
     }
-    piece.instances = vec![Instance { world_from_object: Affine3A::IDENTITY, index: 0 }];
+    (piece.axes, piece.instances) = (Mat3A::IDENTITY, vec![Instance::at(Vec3::ZERO, 0)]);
     (piece.shader, piece.cells) = (flat.clone(), cells);
     piece.pictures.clear();
     piece.words.clear();

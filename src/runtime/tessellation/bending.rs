@@ -1,0 +1,62 @@
+//! How much a sheet bends, and the grid that this calls for.
+
+use glam::{Mat3A, UVec2, Vec2, Vec3};
+
+use crate::render::Point;
+
+/// The grid that is measured. Primes, so that a regular ripple does not hide between the samples.
+pub const CELLS: UVec2 = UVec2::new(47, 43);
+/// How far the outline may stray, in pixels.
+const TOLERANCE: f32 = 0.2;
+/// How far the normal may turn across a cell, in radians, unless the cell is this few pixels.
+const TURN: f32 = 0.4;
+const SMALLEST_CELL: f32 = 1.5;
+const STEPS: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
+
+/// The most that any pose bends, across and down, with the sheet's sides as 1.
+#[derive(Clone, Copy, Default)]
+pub struct Bending {
+    /// Second derivatives of the position, in metres.
+    curvature: Vec2,
+    twist: f32,
+    /// First derivatives of the normal.
+    turning: Vec2,
+}
+
+impl Bending {
+    /// `unturn` takes the points back to the sheet's own axes.
+    pub fn including(mut self, points: &[Point], unturn: Mat3A) -> Self {
+        let (row, cells) = (CELLS.x as usize + 1, CELLS.as_vec2());
+        let normals: Vec<Vec3> = points.iter().map(Point::normal).collect();
+        let positions: Vec<Vec3> = points.iter().map(|point| unturn * point.position).collect();
+        let inner =
+            (1..CELLS.y as usize).flat_map(|y| (1..CELLS.x as usize).map(move |x| y * row + x));
+        for at in inner {
+            let position = |at: usize| positions[at];
+            let bent =
+                |step| (position(at - step) + position(at + step) - 2.0 * position(at)).length();
+            let turned = |step: usize| normals[at].distance(normals[at + step]);
+            let twisted =
+                position(at) + position(at + row + 1) - position(at + 1) - position(at + row);
+            self.curvature = self.curvature.max(Vec2::new(bent(1), bent(row)) * cells * cells);
+            self.turning = self.turning.max(Vec2::new(turned(1), turned(row)) * cells);
+            self.twist = self.twist.max(twisted.length() * cells.x * cells.y);
+        }
+        self
+    }
+
+    pub fn cells(&self, pixels: Vec2, size: Vec3) -> UVec2 {
+        let pixels_per_metre = (pixels.x / size.x).max(pixels.y / size.z);
+        let for_outline = (self.curvature * pixels_per_metre / (8.0 * TOLERANCE)).map(f32::sqrt);
+        let for_shading = (self.turning / TURN).min(pixels / SMALLEST_CELL);
+        let cells = for_outline.max(for_shading).max(Vec2::ONE);
+        let for_twist =
+            (self.twist * pixels_per_metre / (4.0 * TOLERANCE) / cells.element_product()).max(1.0);
+        let cells = (cells * for_twist.sqrt()).min(pixels.max(Vec2::ONE));
+        UVec2::from(
+            cells.to_array().map(|cells| {
+                STEPS.into_iter().find(|step| *step as f32 >= cells - 0.1).unwrap_or(128)
+            }),
+        )
+    }
+}
