@@ -2,6 +2,7 @@
 //! `cargo bench --bench live -- NAME...` prints a line of JSON for each; with no name, for all.
 
 mod books;
+mod crowds;
 mod panels;
 mod saves;
 
@@ -18,16 +19,20 @@ use serde_json::Value;
 
 type Benchmark = (&'static str, fn() -> Value);
 
-const BENCHMARKS: [Benchmark; 10] = [
+const BENCHMARKS: [Benchmark; 14] = [
     ("start", saves::start),
     ("trees", saves::trees),
     ("reload", saves::reload),
     ("reload-demo", saves::reload_demo),
+    ("reload-forest", saves::reload_forest),
     ("script", saves::script),
     ("seek", books::seek),
     ("drag", books::drag),
     ("open", books::open),
     ("riffle", books::riffle),
+    ("grids", crowds::grids),
+    ("canopy", crowds::canopy),
+    ("shaders", crowds::shaders),
     ("panels", panels::panels),
 ];
 

@@ -118,6 +118,7 @@ impl Edits<'_> {
         fs::write(self.file, source.replace(text, "+* oops")).expect("it is saved");
         let survives =
             shows_page(&self.draw_for(Duration::from_secs(2))) && self.runtime.error.is_some();
+        fs::write(self.file, source).expect("it is saved");
         json!({
             "adapter": self.runtime.renderer.gpu().name(),
             "reload_ms": spread(&mut times),
@@ -159,6 +160,18 @@ pub fn reload_demo() -> Value {
     let [scene, file] = [DEMO[0], DEMO[3]].map(|name| copy.path().join(name));
     let edits = Edits { runtime: run(&scene, true), file: &file, time: 0.0, view: view(640, 360) };
     edits.measure("return PI *", |share| format!("return {share:.7} * PI *"))
+}
+
+pub fn reload_forest() -> Value {
+    let copy = copy_of(&["scenes/forest.toml", "shaders/globe.wgsl", "shaders/wind.wgsl"]);
+    let scene = copy.path().join("scenes/forest.toml");
+    let edits = [("wind", "0.15 + 1.2", "0.15 + 4.0 * "), ("globe", "curved.y", "curved.y * ")]
+        .map(|(name, text, start)| {
+            let file = &copy.path().join(format!("shaders/{name}.wgsl"));
+            let edits = Edits { runtime: run(&scene, true), file, time: 0.0, view: view(640, 360) };
+            (name, edits.measure(text, |factor| format!("{start}{factor:.7}")))
+        });
+    edits.into_iter().collect()
 }
 
 /// A minute into a timeline, in the middle of a turn.

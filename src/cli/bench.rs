@@ -14,6 +14,20 @@ use crate::{
 
 pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32) -> Outcome {
     let mut runtime = open(scene)?;
+    let mut report = measure(&mut runtime, size, warmup, frames)?;
+    let name = scene.input.file_stem().unwrap_or_default().to_string_lossy();
+    report["workload"] =
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('-').into();
+    say(report);
+    fail_with(take_faults(&mut runtime))
+}
+
+pub fn measure(
+    runtime: &mut Runtime,
+    size: UVec2,
+    warmup: u32,
+    frames: u32,
+) -> Result<serde_json::Value> {
     runtime.renderer.pipelines.prepare(&runtime.project().shaders())?;
     let (mut wall, mut cpu) = (Vec::new(), Vec::new());
     let mut last = Instant::now();
@@ -26,17 +40,15 @@ pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32)
         }
         wall.push(std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64() * 1e3);
     }
-    let passes = pass_times(&mut runtime, wall.len() as f64 * STEP, size)?;
+    let passes = pass_times(runtime, wall.len() as f64 * STEP, size)?;
 
     let count = |object: &Object| match &object.body {
         Body::Ground | Body::World => 0,
         Body::Forest(woods) => woods.count.unwrap_or_default() as usize,
         _ => object.instances().len(),
     };
-    let (name, stats) =
-        (scene.input.file_stem().unwrap_or_default().to_string_lossy(), &runtime.renderer.stats);
-    say(json!({
-        "workload": name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('-'),
+    let stats = &runtime.renderer.stats;
+    Ok(json!({
         "count": runtime.project().objects.iter().map(count).sum::<usize>(),
         "size": format!("{}x{}", size.x, size.y),
         "adapter": runtime.renderer.gpu().name(),
@@ -47,8 +59,7 @@ pub(super) fn run(scene: &SceneArguments, size: UVec2, warmup: u32, frames: u32)
         "draws": stats.draws,
         "triangles": stats.triangles + runtime.renderer.census()?.triangles,
         "peak_rss_mib": peak_rss_mib(),
-    }));
-    fail_with(take_faults(&mut runtime))
+    }))
 }
 
 /// What each pass takes on the GPU. Timing slows them, so it is done in one more frame.

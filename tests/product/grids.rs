@@ -1,41 +1,16 @@
 //! Grids that are chosen by measuring shaders that the product has never seen.
 
-use leafwright::content::Image;
+#[path = "../fixtures/shapes.rs"]
+mod shapes;
 
 use crate::support::{Folder, view};
-
-/// Each is the body of `deform`, with `x` and `z` from 0 to 1.
-const SHAPES: [(&str, &str); 5] = [
-    (
-        "ripple",
-        "v.position + vec3f(0.0, 0.06 * sin(19.0 * x + 5.0 * frame.time + 9.0 * v.random), 0.0)",
-    ),
-    ("swell", "v.position + vec3f(0.0, 0.02 * frame.time * sin(12.0 * z), 0.0)"),
-    (
-        "twist",
-        "vec3f(v.position.x, v.position.z * vec2f(sin(2.0 * x), cos(2.0 * x)) + vec2f(1.0, 0.0))",
-    ),
-    (
-        "fold",
-        "v.position + vec3f(0.0, 0.4 * (1.0 + tanh(14.0 * (x + 0.4 * z - 0.4 - 0.5 * v.random))), 0.0)",
-    ),
-    ("placed", "v.position + vec3f(0.0, 0.02 * max(v.origin.x, 0.0) * sin(12.0 * z), 0.0)"),
-];
-
-fn psnr(a: &Image, b: &Image) -> f64 {
-    let errors = a.pixels.iter().zip(&b.pixels).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2));
-    let mean = errors.sum::<f64>() / (3.0 * f64::from(a.size.element_product()));
-    10.0 * (255.0 * 255.0 / mean).log10()
-}
+use shapes::{SHAPES, psnr, shader};
 
 fn crowd(shape: &str, sheets: &str) -> Folder {
-    let shader = format!(
-        "fn deform(v: Vertex) -> vec3f {{ let x = v.uv.x; let z = v.uv.y; return {shape} + vec3f(0.0, 0.3, 0.0); }}"
-    );
     let scene = format!(
         "[ground]\n[render]\nshadows = 'hard'\n[sheet.crowd]\nshader = 'shape.wgsl'\ncount = 36\n{sheets}"
     );
-    Folder::with(&[("shape.wgsl", &shader), ("scene.toml", &scene)])
+    Folder::with(&[("shape.wgsl", &shader(shape)), ("scene.toml", &scene)])
 }
 
 #[test]

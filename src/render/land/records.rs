@@ -142,7 +142,7 @@ pub struct Forest {
 impl Forest {
     /// Its public members are left to fill.
     pub fn new(forest: &frame::Forest, land: &Land, has_ground_depth: bool) -> Self {
-        let view_texels = Stock::view_texels(land) as f32;
+        let view_texels = Stock::view_texels(&forest.species, land) as f32;
         let impostor_pixels = forest.impostor_pixels.unwrap_or(1.1 * view_texels);
         let mut species = [Species::default(); frame::Forest::MAX_SPECIES];
         // In each view, the first bin is the impostors'.

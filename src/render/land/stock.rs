@@ -52,7 +52,7 @@ impl Stock {
         land: &Land,
         stage: &wgpu::BindGroup,
     ) -> Result<Self> {
-        let (gpu, view_texels) = (&pipelines.gpu, Self::view_texels(land));
+        let (gpu, view_texels) = (&pipelines.gpu, Self::view_texels(species, land));
         let oven = Oven::new(pipelines, stage, view_texels)?;
         let impostors = [COLOR, RAW_COLOR]
             .map(|format| layered(gpu, VIEWS * view_texels, format, species.len()));
@@ -80,13 +80,15 @@ impl Stock {
         })
     }
 
-    /// The side of each view of an impostor. It follows the picture, in steps that halve evenly.
-    pub fn view_texels(land: &Land) -> u32 {
-        (land.camera.size.y / 6).next_multiple_of(32).clamp(64, 192)
+    /// The side of each view of an impostor. It follows the picture, in steps that halve evenly, and
+    /// is less for many species, to bound the memory.
+    pub fn view_texels(species: &[Arc<Species>], land: &Land) -> u32 {
+        let most = if species.len() > 4 { 256 } else { 384 };
+        (land.camera.size.y / 6).next_multiple_of(32).clamp(64, most)
     }
 
     pub fn holds(&self, species: &[Arc<Species>], land: &Land) -> bool {
-        self.view_texels == Self::view_texels(land)
+        self.view_texels == Self::view_texels(species, land)
             && self.species.iter().map(Weak::as_ptr).eq(species.iter().map(Arc::as_ptr))
     }
 
