@@ -13,11 +13,14 @@ mod paint;
 mod pictures;
 mod pipelines;
 mod probe;
+mod readback;
 mod recipe;
 mod records;
 mod shadow;
 mod targets;
 mod timer;
+#[cfg(test)]
+mod translation;
 mod watchdog;
 
 use std::{
@@ -31,6 +34,7 @@ pub use land::Census;
 pub use pictures::Patience;
 pub use pipelines::Pipelines;
 pub use probe::Hit;
+pub use readback::Readback;
 pub use records::Point;
 pub use targets::{Canvas, descriptor as texture_descriptor};
 

@@ -53,6 +53,7 @@ const PLAIN: [&str; 3] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(strum::EnumIter))]
 pub enum Pass {
     LayOut,
     Deform,

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Gpu;
+use super::{Gpu, Readback};
 use crate::{content::Image, diagnostic::Result};
 
 pub const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
@@ -79,20 +79,9 @@ impl Canvas {
     }
 
     pub fn read(&self, gpu: &Gpu) -> Result<Image> {
-        let texture = self.view.texture();
-        let (row, stride) = (4 * self.size.x as usize, padded_row(self.size.x));
-        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                rows_in(buffer, self.size.x),
-                texture.size(),
-            );
-        };
-        let unpad =
-            |bytes: &[u8]| bytes.chunks(stride).map(|it| &it[..row]).collect::<Vec<_>>().concat();
-        let pixels =
-            gpu.read_back(gpu.encoder(), stride as u64 * u64::from(self.size.y), copy, unpad)?;
-        Ok(Image { size: self.size, pixels })
+        let readback = Readback::start(gpu, self.view.texture())?;
+        readback.wait()?;
+        Ok(Image { size: self.size, pixels: readback.bytes()? })
     }
 }
 

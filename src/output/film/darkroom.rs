@@ -1,12 +1,12 @@
 //! From the renderer's canvas to a file's pixels, without waiting for the GPU.
 
 use glam::UVec2;
-use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
 use super::Film;
 use crate::{
-    diagnostic::{Diagnostic, Result},
-    render::{Canvas, Filter, Gpu, texture_descriptor},
+    diagnostic::Result,
+    render::{Canvas, Filter, Gpu, Readback, texture_descriptor},
 };
 
 /// Of each channel.
@@ -47,11 +47,9 @@ struct Passes {
 
 /// A picture that is being copied from the GPU.
 pub struct Print {
-    gpu: Gpu,
     size: UVec2,
     bits: Bits,
-    buffer: wgpu::Buffer,
-    submission: wgpu::SubmissionIndex,
+    readback: Readback,
 }
 
 impl Darkroom {
@@ -76,21 +74,11 @@ impl Darkroom {
     /// Starts to read back a picture whose sub-frames are all in.
     pub fn develop(&mut self) -> Result<Print> {
         let texture = self.latest.take().expect("a picture has a sub-frame");
-        let (gpu, stride) = (self.gpu.clone(), stride(self.size, self.bits));
-        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let buffer = gpu.buffer(u64::from(stride) * u64::from(self.size.y), usage);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-        let mut encoder = gpu.encoder();
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
-        let submission = gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-        gpu.check()?;
-        Ok(Print { gpu, size: self.size, bits: self.bits, buffer, submission })
+        Ok(Print {
+            size: self.size,
+            bits: self.bits,
+            readback: Readback::start(&self.gpu, &texture)?,
+        })
     }
 }
 
@@ -139,18 +127,12 @@ impl Passes {
 
 impl Print {
     pub fn wait(&self) -> Result<()> {
-        self.gpu.wait(Some(self.submission.clone()))
+        self.readback.wait()
     }
 
     /// Only after [`Self::wait`].
     pub fn pixels(self) -> Result<Pixels> {
-        let Self { size, bits, buffer, .. } = self;
-        let mapped = buffer.get_mapped_range(..);
-        let mapped =
-            mapped.map_err(|error| Diagnostic::new(format!("cannot read a frame: {error}")))?;
-        let rows = mapped.chunks(stride(size, bits) as usize);
-        let rows: Vec<_> = rows.map(|row| &row[..row_bytes(size, bits) as usize]).collect();
-        Ok(Pixels { size, bits, bytes: rows.concat() })
+        Ok(Pixels { size: self.size, bits: self.bits, bytes: self.readback.bytes()? })
     }
 }
 
@@ -158,12 +140,4 @@ fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::Texture {
     let mut descriptor = texture_descriptor(size, format);
     descriptor.usage |= TextureUsages::COPY_SRC;
     gpu.device.create_texture(&descriptor)
-}
-
-fn row_bytes(size: UVec2, bits: Bits) -> u32 {
-    size.x * if bits == Bits::Sixteen { 8 } else { 4 }
-}
-
-fn stride(size: UVec2, bits: Bits) -> u32 {
-    row_bytes(size, bits).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
