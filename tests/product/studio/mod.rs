@@ -5,6 +5,7 @@ mod files;
 mod keeping;
 mod looking;
 mod playing;
+mod presets;
 mod values;
 
 use std::sync::Arc;
