@@ -1,6 +1,6 @@
 # `make run` and `make test` also install what a fresh Debian or Ubuntu machine lacks.
 
-.PHONY: run test bench
+.PHONY: run test bench check-install check-platforms
 
 run:
 	@tools/install-packages run
@@ -22,3 +22,10 @@ bench:
 	cargo build --release --locked
 	cargo build --release --locked --manifest-path benches/peer-bevy/Cargo.toml --target-dir target/peer
 	tools/compare $(COMPARE)
+
+check-install:
+	@tools/install-packages test
+	tools/check-install
+
+check-platforms:
+	tools/check-platforms
