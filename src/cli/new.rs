@@ -15,7 +15,7 @@ pub fn run(folder: &Path, pages: Option<&Path>, assignments: Vec<Assignment>) ->
             "--from takes a PDF, a CBZ, an image or a folder, not a scene".into(),
         ));
     }
-    let input = pages.unwrap_or("builtin:/scenes/book.toml".as_ref()).to_owned();
+    let input = pages.unwrap_or("builtin:/scenes/art/handbook.pdf".as_ref()).to_owned();
     runtime::validate(&Request { input, assignments: assignments.clone() })?;
     // A leaf in the air shows each save of the shader. Lying flat, every curl looks the same.
     let lifted = "book.main.params.progress=0.4".parse().map_err(Failure::Call)?;

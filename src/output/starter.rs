@@ -16,8 +16,6 @@ const SHADER: &str = "curl.wgsl";
 const SCRIPT: &str = "turns.rhai";
 const SCHEMA: &str = "scene.schema.json";
 const PAGES: &str = "handbook.pdf";
-/// `--set` names these files from the working folder, and a scene from its own.
-const FILE_KEYS: [&str; 4] = ["script", "shader", "pages", "picture"];
 
 /// `pages` stay where they are; without them, the project gets the handbook. Returns its scene file.
 pub fn write_project(
@@ -43,15 +41,13 @@ pub fn write_project(
     for entry in
         assignments.iter().flat_map(Assignment::entries).filter(|entry| entry.value != Value::Unset)
     {
-        let written = &entry.value_span.text.body[entry.value_span.bytes.clone()];
+        let written = entry.value_span.words();
+        let mut value = written.parse().unwrap_or_else(|_| toml_edit::Value::from(written));
+        if scene::names_files(&entry.address) {
+            find_from(folder, &mut value)?;
+        }
         let item = entry.address.split('.').fold(scene.as_item_mut(), |item, key| &mut item[key]);
-        let names_file = FILE_KEYS.iter().any(|key| entry.address.rsplit('.').next() == Some(key));
-        *item = toml_edit::value(
-            match entry.value.text().filter(|name| names_file && !name.starts_with("builtin:")) {
-                Some(name) => relative(name.as_ref(), folder)?.into(),
-                None => written.parse::<toml_edit::Value>().unwrap_or_else(|_| written.into()),
-            },
-        );
+        *item = toml_edit::value(value);
     }
     files.push((SCENE, scene.to_string().into_bytes()));
 
@@ -65,6 +61,19 @@ pub fn write_project(
         super::write(&folder.join(name), |file| file.write_all(&bytes))?;
     }
     Ok(folder.join(SCENE))
+}
+
+/// `--set` names files from the working folder, and a scene from its own.
+fn find_from(folder: &Path, names: &mut toml_edit::Value) -> Result<()> {
+    if let Some(list) = names.as_array_mut() {
+        return list.iter_mut().try_for_each(|name| find_from(folder, name));
+    }
+    let is_file =
+        |name: &&str| !name.is_empty() && !name.starts_with("builtin:") && !name.starts_with('#');
+    if let Some(name) = names.as_str().filter(is_file) {
+        *names = relative(&source::resolve(Path::new(""), name), folder)?.into();
+    }
+    Ok(())
 }
 
 /// With the default book's values as its own defaults. In the scene file they would be errors as

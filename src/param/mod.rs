@@ -3,12 +3,19 @@
 mod catalog;
 mod kind;
 mod layers;
+mod limits;
 mod value;
 
 pub use catalog::{Catalog, Instances, Section, Slot};
 pub use kind::{Kind, linear_from_srgb, srgb_from_linear};
 pub use layers::{Layer, Origin, Values};
+pub use limits::Limits;
 pub use value::Value;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+pub const BACKSLASH_HELP: &str =
+    "in double quotes, write a path with `/`, or with each `\\` doubled";
 
 /// What a key of a scene, or a member of a shader's `Params`, can hold.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +27,9 @@ pub struct Param {
     pub default: Value,
     /// Bounds sliders and drags, not values set from files.
     pub range: Option<(f64, f64)>,
+    /// Bounds values set from files.
+    pub limits: Option<Limits>,
+    pub names_files: bool,
     pub role: Role,
     /// What it eases to while several leaves of a book are in the air, so that they cannot cross.
     pub in_crowd: Option<Value>,
@@ -43,11 +53,27 @@ impl Param {
         Self {
             name: name.into(),
             doc: String::new(),
+            names_files: kind == Kind::Picture,
             kind,
             default,
             range: None,
+            limits: None,
             role: Role::Plain,
             in_crowd: None,
+        }
+    }
+
+    /// `value` in its own form, if a scene file may give it that.
+    pub fn accept(&self, value: Value) -> Result<Value> {
+        let value = self.kind.accept(value)?;
+        self.limits.map_or(Ok(()), |limits| limits.check(&value))?;
+        let names = value.items().iter().flat_map(Value::items).filter_map(Value::text);
+        // The `\n` of `"art\new.png"`.
+        match names.filter(|_| self.names_files).find(|name| name.contains(char::is_control)) {
+            Some(name) => {
+                Err(Diagnostic::new(format!("{name:?} has an escape in it")).help(BACKSLASH_HELP))
+            }
+            None => Ok(value),
         }
     }
 

@@ -72,6 +72,16 @@ impl Value {
             _ => self.clone(),
         }
     }
+
+    /// With a `share` of the way from `from` to `to` added.
+    pub fn shifted(&self, from: &Self, to: &Self, share: f64) -> Self {
+        let mut gaps = to.numbers().zip(from.numbers()).map(|(to, from)| to - from);
+        let mut numbers = self.numbers().map(|it| it + share * gaps.next().unwrap_or_default());
+        match self {
+            Self::Number(_) => Self::Number(numbers.next().unwrap_or_default()),
+            _ => Self::vector(numbers),
+        }
+    }
 }
 
 impl From<&Controls> for Value {

@@ -6,7 +6,7 @@ use toml_edit::{Item, TableLike};
 
 use crate::{
     diagnostic::{Diagnostic, Result, Span, Text},
-    param::{Kind, Origin, Value},
+    param::{BACKSLASH_HELP, Kind, Origin, Param, Value},
 };
 
 #[derive(Clone, Debug)]
@@ -23,11 +23,16 @@ impl Entry {
     pub fn accept(&self, kind: &Kind) -> Result<Value> {
         let value = match &self.value {
             Value::Number(_) if reads_number_as_text(kind) => {
-                Value::Text(self.value_span.text.body[self.value_span.bytes.clone()].into())
+                Value::Text(self.value_span.words().into())
             }
             value => value.clone(),
         };
         kind.accept(value).map_err(|error| error.at(&self.value_span))
+    }
+
+    /// Like [`Self::accept`], within the limits of the key.
+    pub fn value_for(&self, key: &Param) -> Result<Value> {
+        key.accept(self.accept(&key.kind)?).map_err(|error| error.at(&self.value_span))
     }
 }
 
@@ -39,7 +44,7 @@ pub fn reads_number_as_text(kind: &Kind) -> bool {
 pub fn parse(text: &Arc<Text>) -> Result<toml_edit::Document<&str>> {
     toml_edit::Document::parse(text.body.as_str()).map_err(|error| {
         let span = text.span(error.span().unwrap_or_default());
-        let help = error.message().contains("escape").then_some("write paths with `/`");
+        let help = error.message().contains("escape").then_some(BACKSLASH_HELP);
         Diagnostic::new(error.message().trim()).label(span, help.unwrap_or_default())
     })
 }

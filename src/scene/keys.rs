@@ -5,7 +5,7 @@ use glam::{DVec3, UVec2, Vec2, Vec3};
 use super::entry::parse_value;
 use crate::{
     curve::Controls,
-    param::{Kind, Param, Role, Slot, Value, Values},
+    param::{Kind, Limits, Param, Role, Slot, Value, Values},
 };
 
 /// A table of a scene file, as a struct.
@@ -108,6 +108,16 @@ impl Key {
 
     pub fn limits(mut self, min: i64, max: i64) -> Self {
         self.0.kind = Kind::Integer { min, max };
+        self
+    }
+
+    pub fn within(mut self, limits: Limits) -> Self {
+        self.0.limits = Some(limits);
+        self
+    }
+
+    pub fn files(mut self) -> Self {
+        self.0.names_files = true;
         self
     }
 

@@ -6,6 +6,7 @@ mod outdoors;
 mod reference;
 mod save;
 mod schema;
+mod table;
 mod tables;
 
 use std::{
@@ -18,89 +19,20 @@ pub use keys::{Color, Keys, PictureName};
 pub use reference::reference;
 pub use save::{toml, with_values};
 pub use schema::schema;
+pub use table::{Table, TableKind, names_files};
 pub use tables::*;
 
 use crate::{
     diagnostic::{Diagnostic, Result},
-    param::{Catalog, Instances, Kind, Layer, Origin, Param, Section, Value},
+    param::{Catalog, Kind, Layer, Origin, Param, Section, Value},
     source::{self, Files},
 };
 
 const FORMAT: f64 = 1.0;
 pub const USUAL_SIZE: glam::Vec2 = glam::Vec2::new(2.0, 2.8);
 pub const MAX_GRID: u32 = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableKind {
-    Camera,
-    Sun,
-    Sky,
-    Render,
-    Ground,
-    Book,
-    Sheet,
-    Mesh,
-    Forest,
-    World,
-}
-
-impl TableKind {
-    pub const ALL: [(&str, Self); 10] = [
-        ("camera", Self::Camera),
-        ("sun", Self::Sun),
-        ("sky", Self::Sky),
-        ("render", Self::Render),
-        ("ground", Self::Ground),
-        ("book", Self::Book),
-        ("sheet", Self::Sheet),
-        ("mesh", Self::Mesh),
-        ("forest", Self::Forest),
-        ("world", Self::World),
-    ];
-
-    /// Every scene has the first four, named or not, so this is their section in any catalog.
-    pub const fn section(self) -> usize {
-        self as usize
-    }
-
-    pub fn has_names(self) -> bool {
-        matches!(self, Self::Book | Self::Sheet | Self::Mesh | Self::Forest)
-    }
-
-    pub fn params(self) -> Vec<Param> {
-        match self {
-            Self::Camera => Camera::params(),
-            Self::Sun => Sun::params(),
-            Self::Sky => Sky::params(),
-            Self::Render => Render::params(),
-            Self::Ground => Ground::params(),
-            Self::Book => Book::params(),
-            Self::Sheet => Sheet::params(),
-            Self::Mesh => Mesh::params(),
-            Self::Forest => Forest::params(),
-            Self::World => World::params(),
-        }
-    }
-
-    /// Before anything is loaded, any number may exist.
-    fn instances(self) -> Option<Instances> {
-        let keys = &["front", "back", "color", "opacity", "position", "rotation", "scale"];
-        match self {
-            Self::Sheet => Some(Instances { prefix: "", numbers: 0..u32::MAX, keys }),
-            Self::Book => {
-                Some(Instances { prefix: "leaf.", numbers: 1..u32::MAX, keys: &["hard"] })
-            }
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Table {
-    pub kind: TableKind,
-    /// Its address: `camera`, `sheet.card`.
-    pub name: String,
-}
+/// Of a picture that is written, in pixels.
+pub const MAX_SIDE: u32 = 16_384;
 
 #[derive(Debug)]
 pub struct Scene {
@@ -174,7 +106,9 @@ impl Scene {
         match (first, TableKind::ALL.iter().find(|(name, _)| *name == first)) {
             ("format", _) if depth == 0 => check_format(&entry)?,
             ("script", _) if depth == 0 => {
-                self.script = entry.accept(&Kind::Text)?.text().map(Into::into);
+                let key =
+                    Param { names_files: true, ..Param::new(first, Kind::Text, Value::Unset) };
+                self.script = entry.value_for(&key)?.text().map(Into::into);
             }
             ("params", _) => {}
             (_, Some(&(_, kind))) if kind.has_names() && depth == 1 => {
@@ -303,35 +237,10 @@ impl Scene {
                 Origin::File => &mut written.file,
                 _ => &mut written.command_line,
             };
-            let (param, value) = (catalog.param(slot), entry.accept(&catalog.param(slot).kind)?);
-            check_extent(&param.name, &value).map_err(|error| error.at(&entry.value_span))?;
-            layer.insert(slot, value);
+            layer.insert(slot, entry.value_for(catalog.param(slot))?);
         }
         Ok(written)
     }
-}
-
-pub fn check_extent(key: &str, value: &Value) -> Result<()> {
-    let expected = match key {
-        "size" if value.numbers().any(|side| side <= 0.0) => "sizes above 0".into(),
-        "fov" if value.numbers().any(|fov| fov <= 0.0 || fov >= 180.0) => {
-            "between 0 and 180 degrees".into()
-        }
-        "thickness" | "corner" | "turn_time" | "settle_time" | "riffle_time" | "drag_ease"
-            if value.numbers().any(|it| it < 0.0) =>
-        {
-            "0 or more".into()
-        }
-        "grid"
-            if !value
-                .numbers()
-                .all(|cells| cells.fract() == 0.0 && (1.0..=MAX_GRID.into()).contains(&cells)) =>
-        {
-            format!("whole numbers from 1 to {MAX_GRID}")
-        }
-        _ => return Ok(()),
-    };
-    Err(Diagnostic::new(format!("expected {expected}, found {value}")))
 }
 
 fn check_format(entry: &Entry) -> Result<()> {

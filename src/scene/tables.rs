@@ -2,10 +2,13 @@
 
 use glam::{Affine3A, DVec3, EulerRot, Quat, UVec2, Vec2, Vec3};
 
-use super::keys::{Color, Field, Key, Keys, PictureName, choice, keys};
+use super::{
+    MAX_GRID, MAX_SIDE,
+    keys::{Color, Field, Key, Keys, PictureName, choice, keys},
+};
 use crate::{
     curve::Controls,
-    param::{Kind, Param, Value},
+    param::{Kind, Limits::*, Param, Value},
 };
 
 choice!(Binding { Left = "left", Right = "right", Top = "top" });
@@ -32,7 +35,7 @@ keys! {
         /// What it looks at. Without it, the middle of the scene.
         target: Option<DVec3>;
         /// Vertical field of view, in degrees.
-        fov: f32 = 45 => range(5.0, 120.0);
+        fov: f32 = 45 => range(5.0, 120.0).within(Between(0.0, 180.0));
         /// Metres a second that it and its target move at, from the start.
         velocity: DVec3 = [0, 0, 0] => range(-50.0, 50.0);
         /// How a window moves it: round its target, or with W, A, S and D.
@@ -75,7 +78,7 @@ keys! {
 keys! {
     Render {
         /// The size that `render` writes, in pixels, unless `--size` is given.
-        size: UVec2 = [1920, 1080] => fixed();
+        size: UVec2 = [1920, 1080] => fixed().within(Whole(MAX_SIDE));
         /// Soft shadows, with darkening where things meet, or plain hard ones.
         shadows: Shadows = "soft" => fixed();
         /// How sharp pictures stay at a slant. A software driver goes without.
@@ -103,9 +106,9 @@ keys! {
 keys! {
     Ground includes finish: Finish {
         /// A shader whose `surface` paints it, such as `builtin:wood`. Out of doors, `builtin:meadow`.
-        shader: String = "builtin:flat" => fixed();
+        shader: String = "builtin:flat" => fixed().files();
         /// Width and depth, in metres: of all of it, or of one tile if it is endless.
-        size: Vec2 = [400, 400];
+        size: Vec2 = [400, 400] => within(Positive);
         /// A picture, repeated `tiling` times.
         picture: Option<PictureName>;
         /// Shows nothing of it but the shadows that fall on it.
@@ -117,7 +120,7 @@ keys! {
         /// Metres from one hill to the next, or the width of the `height_map`.
         hill_size: f32 = 300 => range(20.0, 2000.0);
         /// A picture of the heights, which repeats. Without it, the hills are random.
-        height_map: Option<String> => fixed();
+        height_map: Option<String> => fixed().files();
         /// Another number gives other hills.
         seed: u32 = 0 => fixed();
         /// Out of doors, cells along each of its squares. Without it, 8, or 16 with hills.
@@ -128,11 +131,11 @@ keys! {
 keys! {
     Sheet includes placement: Placement, finish: Finish, feel: Feel {
         /// The shader that shapes it.
-        shader: String = "builtin:paper" => fixed();
+        shader: String = "builtin:paper" => fixed().files();
         /// Width and height, in metres. On the screen they are pixels, and by default 300 by 420.
-        size: Vec2 = [2, 2.8];
+        size: Vec2 = [2, 2.8] => within(Positive);
         /// Cells across and down. Without it, the grid follows the size on screen.
-        grid: Option<UVec2>;
+        grid: Option<UVec2> => within(Whole(MAX_GRID));
         /// The picture on the front.
         front: Option<PictureName>;
         /// The picture on the back.
@@ -142,7 +145,7 @@ keys! {
         /// From one to the next, across and down. Without it, they have room to turn.
         spacing: Option<Vec2>;
         /// Radius of the corners.
-        corner: f32 = 0 => range(0.0, 0.5);
+        corner: f32 = 0 => range(0.0, 0.5).within(NotNegative);
         /// Below 1, what lies behind shows.
         opacity: f32 = 1 => range(0.0, 1.0);
         /// On the screen, it lies over the scene, `position` pixels right and down from its anchor.
@@ -155,13 +158,13 @@ keys! {
 keys! {
     Book includes placement: Placement, finish: Finish, feel: Feel {
         /// A PDF, a CBZ, a folder of pictures, or a list of files. Required.
-        pages: Vec<String> => fixed();
+        pages: Vec<String> => fixed().files();
         /// The password of a locked PDF.
         password: Option<String> => fixed();
         /// The page to open at; 1 is the front cover.
         page: u32 = 1 => limits(1, 1_000_000);
         /// The shader that shapes a turning leaf. It needs a `progress`.
-        shader: String = "builtin:paper" => fixed();
+        shader: String = "builtin:paper" => fixed().files();
         /// The edge that is bound.
         binding: Binding = "left" => fixed();
         /// Two pages side by side, or one at a time with blank backs.
@@ -173,17 +176,17 @@ keys! {
         /// Makes the inner leaves stiff. Set it for one with `leaf.5.hard`.
         hard: bool = false => fixed();
         /// Width and height of a page, in metres. Without it, 2 wide and in the pages' proportions.
-        size: Option<Vec2>;
+        size: Option<Vec2> => within(Positive);
         /// Cells across and down a leaf. Without it, the grid follows the size on screen.
-        grid: Option<UVec2>;
+        grid: Option<UVec2> => within(Whole(MAX_GRID));
         /// Thickness of one leaf. A long book gets thinner paper.
-        thickness: f32 = 0.003 => range(0.0005, 0.02);
+        thickness: f32 = 0.003 => range(0.0005, 0.02).within(NotNegative);
         /// How steeply the pages rise from the gutter.
         arch: f32 = 0.6 => range(0.0, 0.8);
         /// Radius of the outer corners.
-        corner: f32 = 0 => range(0.0, 0.5);
+        corner: f32 = 0 => range(0.0, 0.5).within(NotNegative);
         /// The most seconds that a jump to a far page takes.
-        riffle_time: f64 = 1.6 => range(0.2, 6.0);
+        riffle_time: f64 = 1.6 => range(0.2, 6.0).within(NotNegative);
         /// Whether the pointer lifts a corner that it comes near.
         hover: bool = true;
     }
@@ -192,9 +195,9 @@ keys! {
 keys! {
     Mesh includes placement: Placement, finish: Finish {
         /// A glTF file. Required.
-        model: Option<String> => fixed();
+        model: Option<String> => fixed().files();
         /// The shader that shapes it.
-        shader: String = "builtin:flat" => fixed();
+        shader: String = "builtin:flat" => fixed().files();
         /// How many times each triangle is cut into four, so that it can bend.
         subdivide: u32 = 0 => limits(0, 5).fixed();
         /// From one copy of it to the next.
@@ -207,9 +210,9 @@ keys! {
 keys! {
     Forest {
         /// A glTF file or a built-in plant, or a list of species. A species can be a list of its levels of detail.
-        model: Vec<Vec<String>> = ["builtin:broadleaf", "builtin:conifer", "builtin:birch"] => fixed();
+        model: Vec<Vec<String>> = ["builtin:broadleaf", "builtin:conifer", "builtin:birch"] => fixed().files();
         /// The shader that moves each tree.
-        shader: String = "builtin:wind" => fixed();
+        shader: String = "builtin:wind" => fixed().files();
         /// How many trees, in a square around `position`. Without it, the forest is endless.
         count: Option<u32> => limits(1, 2_000_000_000).fixed();
         /// About how far apart they stand. Without it, their crowns overlap a little.
@@ -223,7 +226,7 @@ keys! {
         /// Each tree is tinted by a colour from along this list: its leaves, if they are cut out, or else all of it.
         tint: Vec<Color> = ["#cfe4d6", "#ffffff", "#fff0bc"];
         /// A picture of where trees grow: all of them on white, and none on black.
-        density: Option<String> => fixed();
+        density: Option<String> => fixed().files();
         /// Its width and depth in metres, around `position`. Without it, a metre for each pixel.
         density_size: Option<Vec2>;
         /// Whether it repeats. If not, its edges go on for ever.
@@ -254,7 +257,7 @@ keys! {
 keys! {
     World {
         /// The shader that bends everything. It has `bend` in place of `deform`.
-        shader: String = "builtin:globe" => fixed();
+        shader: String = "builtin:globe" => fixed().files();
     }
 }
 
@@ -289,13 +292,13 @@ keys! {
 keys! {
     Feel {
         /// Seconds that a whole turn takes.
-        turn_time: f64 = 0.7 => range(0.1, 3.0);
+        turn_time: f64 = 0.7 => range(0.1, 3.0).within(NotNegative);
         /// Progress against time: Bezier `[x1, y1, x2, y2]`, or keyframes `[[t, progress], …]`.
         turn_curve: Option<Controls>;
         /// Seconds that a page takes to land when it is let go.
-        settle_time: f64 = 0.3 => range(0.05, 2.0);
+        settle_time: f64 = 0.3 => range(0.05, 2.0).within(NotNegative);
         /// Seconds by which a dragged page lags the pointer.
-        drag_ease: f64 = 0 => range(0.0, 0.5);
+        drag_ease: f64 = 0 => range(0.0, 0.5).within(NotNegative);
     }
 }
 

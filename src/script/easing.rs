@@ -74,7 +74,8 @@ pub fn named(name: &str) -> Result<Curve> {
 }
 
 pub fn linear() -> Curve {
-    Curve::bake(|t| t)
+    static LINEAR: LazyLock<Curve> = LazyLock::new(|| Curve::bake(|t| t));
+    LINEAR.clone()
 }
 
 /// Exactly 0 and 1 at its ends, whatever rounding does.

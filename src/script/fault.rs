@@ -1,12 +1,15 @@
 //! Rhai's errors, as diagnostics that say what to do.
 
-use rhai::{Dynamic, EvalAltResult, ParseErrorType, Position};
+use rhai::{Dynamic, EvalAltResult, LexError, ParseErrorType, Position};
 
 use super::{
     engine::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES},
     sources::{Source, Sources},
 };
-use crate::diagnostic::{Diagnostic, Span, nearest};
+use crate::{
+    diagnostic::{Diagnostic, Span, nearest},
+    param::BACKSLASH_HELP,
+};
 
 pub type Outcome<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
@@ -24,6 +27,9 @@ pub fn of_syntax(error: &ParseErrorType, body: &str) -> Diagnostic {
         ParseErrorType::AssignmentToInvalidLHS(_) => diagnostic
             .help("name the object first, as in `let album = book(\"album\"); album.curve = …`"),
         ParseErrorType::AssignmentToConstant(_) => diagnostic.help(CONSTANT_HELP),
+        ParseErrorType::BadInput(LexError::MalformedEscapeSequence(_)) => {
+            diagnostic.help(BACKSLASH_HELP)
+        }
         ParseErrorType::Reserved(_) => diagnostic.help("Rhai keeps this word; choose another"),
         ParseErrorType::VariableUndefined(name) => {
             let words: Vec<&str> = body.split(|c: char| !c.is_alphanumeric() && c != '_').collect();

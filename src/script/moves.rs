@@ -20,8 +20,7 @@ impl Moves<'_> {
     }
 
     pub fn slot(&self, slot: Slot) -> Option<Slot> {
-        let moved = self.new.resolve_live(&self.old.address(slot)).ok()?;
-        (self.new.param(moved).kind == self.old.param(slot).kind).then_some(moved)
+        self.new.same_as(self.old, slot)
     }
 
     pub fn map<T: Clone>(
@@ -41,6 +40,7 @@ impl Moves<'_> {
         let mut new = old.clone();
         new.tracks = self.map(&old.tracks, |slot, Track(segments)| {
             for segment in segments {
+                segment.from.move_to(slot);
                 if let Motion::Stagger { spread, .. } | Motion::Wave { spread, .. } =
                     &mut segment.motion
                 {

@@ -54,13 +54,14 @@ impl Host {
             return Err(Diagnostic::new("`turn_curve` is for the scene file")
                 .help("at a script's top level, write `album.curve = bezier(…)`"));
         }
-        let value = param.kind.accept(value)?;
+        // Steps may pass a file's limits, as in shrinking a sheet to nothing.
+        let value = if param.names_files { param.accept(value) } else { param.kind.accept(value) }?;
         if let (Kind::Picture, Some(name)) = (&param.kind, value.text()) {
             if self.place != Place::Handler {
                 let score = Arc::make_mut(&mut self.score);
                 score.pictures.insert((slot, name.into()));
                 score.loaded.insert(name.into());
-            } else if !self.score.loaded.contains(name) {
+            } else if !self.score.can_show(name) {
                 let address = self.catalog().address(slot);
                 return Err(Diagnostic::new(format!("the picture {name:?} is not loaded"))
                     .help(format!("call `preload({address:?}, {name:?})` at the top level")));
@@ -129,7 +130,7 @@ impl Host {
             Kind::Integer { min, max } => Some((min as f64, max as f64)),
             _ => None,
         };
-        let (start, from) = (self.cursor, self.scripted(slot));
+        let (start, from) = (self.cursor, self.origin(slot));
         let segment = Segment { start, seconds, from, motion, easing, whole };
         self.take.tracks.entry(slot).or_default().insert(segment);
         Ok(())
@@ -202,8 +203,8 @@ impl Host {
         }
         self.count_steps(1 + sequence.tracks.len())?;
         self.last_for(sequence.duration)?;
-        let origin = sequence.tracks.keys().map(|slot| (*slot, self.scripted(*slot)));
-        let origin = origin.filter(|(_, value)| *value != Value::Unset).collect();
+        let origin = sequence.tracks.keys().map(|slot| (*slot, self.origin(*slot)));
+        let origin = origin.filter(|(_, value)| value.of(None) != Value::Unset).collect();
         drop(score);
         let start = self.cursor;
         if let Some(named) = self.declare("`play`")?.named.get_mut(name) {

@@ -41,7 +41,7 @@ pub struct Play {
     pub start: f64,
     pub stop: f64,
     /// The values that it starts from.
-    pub origin: Layer,
+    pub origin: BTreeMap<Slot, Sample>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,7 +64,7 @@ impl Named {
     pub fn sample(&self, slot: Slot, time: f64) -> Option<(f64, Sample)> {
         let play = self.play_at(time)?;
         let (elapsed, origin) = (time.min(play.stop) - play.start, play.origin.get(&slot));
-        let held = || Some((0.0, Sample::Value(origin?.clone())));
+        let held = || Some((0.0, origin?.clone()));
         let (since, sample) = self.sequence.sample(slot, elapsed, origin).or_else(held)?;
         Some((play.start + since, sample))
     }
@@ -143,12 +143,17 @@ impl Score {
         })
     }
 
+    /// No name at all takes a picture away.
+    pub fn can_show(&self, picture: &str) -> bool {
+        picture.is_empty() || self.loaded.contains(picture)
+    }
+
     /// Whether a rule or a handler of this script could have left this value.
     pub fn could_set(&self, slot: Slot, value: &Value) -> bool {
         let param = self.catalog.param(slot);
         let word = param.name.rsplit('.').next().unwrap_or_default();
-        let unloaded = param.kind == Kind::Picture
-            && !value.text().is_some_and(|name| self.loaded.contains(name));
+        let unloaded =
+            param.kind == Kind::Picture && !value.text().is_some_and(|name| self.can_show(name));
         let played = || self.named.values().any(|it| it.sequence.tracks.contains_key(&slot));
         !unloaded && (self.mentioned.contains(word) || played())
     }

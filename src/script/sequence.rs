@@ -9,7 +9,7 @@ use super::{
     Cue,
     track::{Sample, Track},
 };
-use crate::param::{Slot, Value};
+use crate::param::Slot;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sequence {
@@ -52,7 +52,7 @@ impl Sequence {
     }
 
     /// The value at `time`, and the time since which its step has been in force.
-    pub fn sample(&self, slot: Slot, time: f64, origin: Option<&Value>) -> Option<(f64, Sample)> {
+    pub fn sample(&self, slot: Slot, time: f64, origin: Option<&Sample>) -> Option<(f64, Sample)> {
         let within = self.wrap(time);
         let (since, sample) = self.tracks.get(&slot)?.at(within, origin)?;
         Some((since + (time - within), sample))

@@ -1,7 +1,6 @@
 //! A script and its imports, read and parsed.
 
 use std::{
-    ffi::OsStr,
     fs,
     path::{Path, PathBuf},
     sync::Arc,
@@ -135,8 +134,10 @@ pub fn literal(expr: &Expr) -> Option<&str> {
 
 fn imported(importer: &Path, written: &str) -> Result<PathBuf> {
     let folder = source::folder_of(importer);
-    match Path::new(written).extension().and_then(OsStr::to_str) {
-        Some("rhai") => Ok(source::resolve(folder, written)),
+    match Path::new(&written.replace('\\', "/")).extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("rhai") => {
+            Ok(source::resolve(folder, written))
+        }
         None => Ok(source::resolve(folder, &format!("{written}.rhai"))),
         Some(_) => Err(Diagnostic::new(format!("cannot import {written:?}"))
             .help("only .rhai files can be imported")),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::easing;
 use crate::{
     curve::Curve,
     param::{Slot, Value},
@@ -46,6 +47,46 @@ pub struct Spread {
     pub(super) scale: f64,
     /// A stagger's start and end. Without them it is a wave: the curve wraps, and is the value.
     pub(super) ends: Option<(Value, Value)>,
+    pub(super) gaps: Option<Arc<Gaps>>,
+}
+
+/// How far each instance stood from the first when a step took them over. The step closes them.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Gaps {
+    stood: Spread,
+    first: Value,
+}
+
+impl Gaps {
+    /// Steps may cut each other short for ever, and by then the oldest gaps are all but closed.
+    const REMEMBERED: usize = 8;
+
+    pub fn of(spread: &Spread) -> Arc<Self> {
+        Self::remembering(spread, Self::REMEMBERED)
+    }
+
+    fn remembering(spread: &Spread, steps: usize) -> Arc<Self> {
+        let older = spread.gaps.as_ref().filter(|_| steps > 1);
+        let gaps = older.map(|older| Self::remembering(&older.stood, steps - 1));
+        let stood = Spread { gaps, ..spread.clone() };
+        Arc::new(Self { first: stood.value(0), stood })
+    }
+
+    /// All instances on their way to `value`, where the first is, `t` of the way there.
+    pub fn closing(self: Arc<Self>, value: Value, t: f64) -> Spread {
+        Spread {
+            curve: easing::linear(),
+            offsets: Offsets::Even(0.0),
+            position: t,
+            ends: Some((value.clone(), value)),
+            gaps: Some(self.clone()),
+            ..self.stood
+        }
+    }
+
+    fn added(&self, value: Value, instance: u32, share: f64) -> Value {
+        value.shifted(&self.first, &self.stood.value(instance), share)
+    }
 }
 
 impl Spread {
@@ -54,7 +95,14 @@ impl Spread {
     pub fn value(&self, instance: u32) -> Value {
         let t = self.position + self.scale * self.offsets.of(instance.saturating_sub(self.first));
         match &self.ends {
-            Some((from, to)) => from.mix(to, self.curve.at(t)),
+            Some((from, to)) => {
+                let done = self.curve.at(t);
+                let value = from.mix(to, done);
+                match &self.gaps {
+                    Some(gaps) => gaps.added(value, instance, 1.0 - done),
+                    None => value,
+                }
+            }
             None => {
                 // `floor` is a call into the C library, and would be most of a wave's cost.
                 let fraction = t - (t as i64) as f64;

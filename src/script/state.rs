@@ -71,8 +71,7 @@ impl Run {
 
     fn sample(&self, score: &Score, kept: &Kept, slot: Slot, time: f64) -> Option<Sample> {
         let sequence = self.steps.sequence(score).filter(|_| !self.lost.contains(&slot))?;
-        let origin = kept.get(&slot).map(|sample| sample.clone().of(None));
-        Some(sequence.sample(slot, time - self.start, origin.as_ref())?.1)
+        Some(sequence.sample(slot, time - self.start, kept.get(&slot))?.1)
     }
 }
 
@@ -134,11 +133,7 @@ impl State {
             draws: self.draws,
             faults: BTreeSet::new(),
             runs: runs.collect(),
-            kept: moves.map(&self.kept, |slot, sample| {
-                if let Sample::Spread(spread) = sample {
-                    spread.slot = slot;
-                }
-            }),
+            kept: moves.map(&self.kept, |slot, sample| sample.move_to(slot)),
             halted: self.halted.clone(),
             interrupted: books
                 .filter_map(|(book, at)| Some((moves.section(*book)?, *at)))
@@ -148,7 +143,7 @@ impl State {
 
     pub(super) fn retain(&mut self, keep: impl Fn(Slot, &Value) -> bool) {
         self.set.retain(|slot, value| keep(*slot, value));
-        self.kept.retain(|slot, sample| keep(*slot, &sample.clone().of(None)));
+        self.kept.retain(|slot, sample| keep(*slot, &sample.of(None)));
     }
 
     /// Starts a sequence from the values in `origin`, taking its addresses from all that had them.

@@ -2,8 +2,14 @@
 
 use glam::{DQuat, DVec3};
 
-use super::{easing::Spline, spread::Spread};
-use crate::{curve::Curve, param::Value};
+use super::{
+    easing::Spline,
+    spread::{Gaps, Spread},
+};
+use crate::{
+    curve::Curve,
+    param::{Slot, Value},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sample {
@@ -13,10 +19,17 @@ pub enum Sample {
 
 impl Sample {
     /// A spread's group counts as its first instance.
-    pub fn of(self, instance: Option<u32>) -> Value {
+    pub fn of(&self, instance: Option<u32>) -> Value {
         match self {
-            Self::Value(value) => value,
+            Self::Value(value) => value.clone(),
             Self::Spread(spread) => spread.value(instance.unwrap_or(0)),
+        }
+    }
+
+    /// Makes it speak of an address as another catalog has it.
+    pub fn move_to(&mut self, slot: Slot) {
+        if let Self::Spread(spread) = self {
+            spread.slot = slot;
         }
     }
 }
@@ -50,7 +63,7 @@ pub enum Motion {
 pub struct Segment {
     pub start: f64,
     pub seconds: f64,
-    pub from: Value,
+    pub from: Sample,
     pub motion: Motion,
     pub easing: Option<Curve>,
     /// The limits of a value that must stay a whole number.
@@ -59,42 +72,49 @@ pub struct Segment {
 
 impl Segment {
     /// `origin` is where the value really was at the start, if that may differ from `from`.
-    fn at(&self, time: f64, origin: Option<&Value>) -> Sample {
+    fn at(&self, time: f64, origin: Option<&Sample>) -> Sample {
         let elapsed = time - self.start;
         let t = if time < self.start + self.seconds { elapsed / self.seconds } else { 1.0 };
         let t = self.easing.as_ref().map_or(t, |easing| easing.at(t));
-        let from = origin.unwrap_or(&self.from);
+        let origin = origin.unwrap_or(&self.from);
+        let (from, planned) = (&origin.of(None), &self.from.of(None));
+        let gaps = match origin {
+            Sample::Spread(spread) if time < self.start + self.seconds => Some(Gaps::of(spread)),
+            _ => None,
+        };
+        // What set out from elsewhere joins a recorded route on the way.
+        let joined = |on_route: Value| on_route.shifted(planned, from, 1.0 - t);
         let value = match &self.motion {
             Motion::To(to) if self.seconds == 0.0 && self.easing.is_none() => to.clone(),
             Motion::To(to) => from.mix(to, t),
             Motion::Eased => Value::Number(t),
             Motion::Orbit { centre, radians } => {
-                let arm = DQuat::from_rotation_y(radians * t) * (point(&self.from) - *centre);
-                self.joined((*centre + arm).to_array().into_iter(), from, t)
+                let arm = DQuat::from_rotation_y(radians * t) * (point(planned) - *centre);
+                joined(Value::vector((*centre + arm).to_array()))
             }
-            Motion::Path(splines) => self.joined(splines.iter().map(|it| it.at(t)), from, t),
+            Motion::Path(splines) => joined(self.on_route(splines.iter().map(|it| it.at(t)))),
             Motion::Stagger { spread, to, .. } if t >= 1.0 => from.mix(to, spread.curve.at(1.0)),
             Motion::Stagger { spread, to, each } => {
                 let (position, ends) =
                     (spread.position + elapsed / each, Some((from.clone(), to.clone())));
-                return Sample::Spread(Spread { position, ends, ..(**spread).clone() });
+                return Sample::Spread(Spread { position, ends, gaps, ..(**spread).clone() });
             }
             Motion::Wave { spread, period } => {
                 return Sample::Spread(Spread { position: elapsed / period, ..(**spread).clone() });
             }
         };
+        if let Some(gaps) = gaps {
+            return Sample::Spread(gaps.closing(value, t));
+        }
         Sample::Value(match (self.whole, value) {
             (Some((min, max)), Value::Number(n)) => Value::Number(n.round().clamp(min, max)),
             (_, value) => value,
         })
     }
 
-    /// A point of a recorded route, for a value that set out from `origin` and joins it on the way.
-    fn joined(&self, on_route: impl Iterator<Item = f64>, origin: &Value, t: f64) -> Value {
-        let mut gaps =
-            origin.numbers().zip(self.from.numbers()).map(|(real, planned)| real - planned);
-        let mut numbers = on_route.map(|n| n + gaps.next().unwrap_or_default() * (1.0 - t));
-        match self.from {
+    /// A point of a recorded route, in the shape of its values.
+    fn on_route(&self, mut numbers: impl Iterator<Item = f64>) -> Value {
+        match self.from.of(None) {
             Value::Number(_) => Value::Number(numbers.next().unwrap_or_default()),
             _ => Value::vector(numbers),
         }
@@ -114,13 +134,13 @@ impl Track {
     pub fn insert(&mut self, segment: Segment) {
         let index = self.begun(segment.start);
         if let Some(next) = self.0.get_mut(index).filter(|it| matches!(it.motion, Motion::To(_))) {
-            next.from = segment.at(next.start, None).of(None);
+            next.from = segment.at(next.start, None);
         }
         self.0.insert(index, segment);
     }
 
     /// The value at `time`, and the start of the segment that gives it.
-    pub fn at(&self, time: f64, origin: Option<&Value>) -> Option<(f64, Sample)> {
+    pub fn at(&self, time: f64, origin: Option<&Sample>) -> Option<(f64, Sample)> {
         let index = self.begun(time).checked_sub(1)?;
         let segment = &self.0[index];
         Some((segment.start, segment.at(time, origin.filter(|_| index == 0))))

@@ -36,7 +36,7 @@ impl Doc {
     }
 
     fn add(&mut self, comment: &Span) -> Result<()> {
-        let text = &comment.text.body[comment.bytes.start..comment.bytes.end];
+        let text = comment.words();
         let text = if text.starts_with("/*") { &text[..text.len() - 2] } else { text };
         let mut rest = &text[3..];
         while let Some(at) = find_annotation(rest) {
@@ -85,6 +85,14 @@ impl Doc {
         }
         Ok(param)
     }
+}
+
+/// The name of the first annotation in a comment of any kind.
+pub fn first_in(comment: &Span) -> Option<Span> {
+    let (text, at) = (comment.words(), find_annotation(comment.words())?);
+    let name = text[at + 1..].split(|it| !in_word(it)).next().filter(|it| NAMES.contains(it))?;
+    let start = comment.bytes.start + at;
+    Some(comment.text.span(start..start + 1 + name.len()))
 }
 
 /// An `@` that starts a word, unlike the one in an address or in backticks.

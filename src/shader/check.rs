@@ -15,14 +15,12 @@ use super::{
     link::{Linked, Use},
     locate::locate,
     program::{Item, Program},
+    size,
     stage::Stage,
     token::{Tokens, in_word},
     writer::{USER, Writer},
 };
 use crate::diagnostic::{Diagnostic, Result, Span, Text, nearest};
-
-/// Drivers stall or crash on variables that are much larger.
-const MAX_TYPE_BYTES: u32 = 64 << 10;
 
 pub fn check(
     program: &Program,
@@ -64,17 +62,16 @@ impl Checker<'_> {
         let everywhere = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         if let Err(error) = Validator::new(ValidationFlags::all(), everywhere).validate(&module) {
             let (message, labels) = explain(&error, &module);
-            return Err(self.report(&message, labels));
+            return Err(self.report(without_internals(&message), labels));
         }
-        let is_huge = |ty: &naga::Type| ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES;
-        if let Some((handle, _)) = module.types.iter().find(|(_, ty)| is_huge(ty)) {
-            let message = format!("an array or struct is over {} KiB", MAX_TYPE_BYTES >> 10);
-            let mut locals = module.functions.iter().map(|(_, function)| &function.local_variables);
-            let variable =
-                locals.find_map(|it| Some(it.get_span(it.fetch_if(|it| it.ty == handle)?)));
-            return Err(
-                self.report(&message, [(variable.unwrap_or(module.types.get_span(handle)), "")])
-            );
+        if let Some(span) = size::huge_type(&module) {
+            let message = format!("an array or struct is over {} KiB", size::MAX_TYPE_BYTES >> 10);
+            return Err(self.report(&message, [(span, "a picture can hold a larger table")]));
+        }
+        if let Some(span) = size::greedy_function(&module) {
+            let limit = size::MAX_VARIABLE_BYTES >> 10;
+            let message = format!("the arrays of one call are over {limit} KiB in all");
+            return Err(self.report(&message, [(span, "")]));
         }
         Ok(())
     }
@@ -84,7 +81,7 @@ impl Checker<'_> {
             let line = locate(&self.writer.text, &self.functions, error.message());
             return self.report(without_internals(error.message()), line.map(|it| (it.into(), "")));
         }
-        let mut found = self.report(error.message(), error.labels());
+        let mut found = self.report(without_internals(error.message()), error.labels());
         let notes = error.notes().map(unmangle).reduce(|all, note| format!("{all}\n{note}"));
         let place = error.labels().next().zip(found.labels.first());
         let advice = place.and_then(|((_, label), first)| self.advice(label, &first.span));
@@ -93,7 +90,7 @@ impl Checker<'_> {
     }
 
     fn advice(&self, label: &str, span: &Span) -> Option<String> {
-        let word = &span.text.body[span.bytes.clone()];
+        let word = span.words();
         let is_member = match label {
             "unknown identifier" | "unknown type" => false,
             "invalid accessor" => true,

@@ -42,6 +42,7 @@ pub fn without_internals(message: &str) -> &str {
         None if message.starts_with("Incompatible operands") => {
             "an operator cannot take these types"
         }
+        None if message.starts_with("Error laying out type") => "an array or struct is too large",
         None if message.starts_with("Invalid sub-access") => "this value cannot be indexed",
         None => message,
     }
@@ -126,12 +127,16 @@ fn find(block: &Block, error: &FunctionError) -> Option<Span> {
         (Statement::Return { value }, FunctionError::InvalidReturnType { expression, .. }) => {
             (value == expression).then_some(*span)
         }
-        (Statement::Block(inner), _) => find(inner, error),
-        (Statement::If { accept: first, reject: second, .. }, _)
-        | (Statement::Loop { body: first, continuing: second, .. }, _) => {
-            find(first, error).or_else(|| find(second, error))
-        }
-        (Statement::Switch { cases, .. }, _) => cases.iter().find_map(|it| find(&it.body, error)),
-        _ => None,
+        _ => blocks_in(statement).into_iter().find_map(|inner| find(inner, error)),
     })
+}
+
+pub fn blocks_in(statement: &Statement) -> Vec<&Block> {
+    match statement {
+        Statement::Block(inner) => vec![inner],
+        Statement::If { accept: first, reject: second, .. }
+        | Statement::Loop { body: first, continuing: second, .. } => vec![first, second],
+        Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+        _ => Vec::new(),
+    }
 }

@@ -116,9 +116,8 @@ fn link(program: &mut Program, item: Item) -> Result<Linked> {
         match word {
             _ if meaning != Use::Given || !is_function => {}
             "let" | "var" | "const" => declared = Some(name_after(tokens, start)),
-            "loop" | "while" => loop_keyword = Some(word),
-            "for" => {
-                locals.blocks.push(Block::default());
+            _ if Use::starts_loop(word) => {
+                locals.blocks.extend((word == "for").then(Block::default));
                 loop_keyword = Some(word);
             }
             _ => {}

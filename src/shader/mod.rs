@@ -11,11 +11,13 @@ mod explain;
 mod file;
 mod import;
 mod link;
+mod lint;
 mod locate;
 mod mishap;
 mod nesting;
 mod params;
 mod program;
+mod size;
 mod stage;
 mod token;
 mod writer;
@@ -29,7 +31,7 @@ use std::{
 };
 
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, Warning},
     param::{Kind, Param, Value},
     source::{Files, is_builtin},
 };
@@ -73,6 +75,7 @@ pub struct Shader {
     pub changes_alpha: bool,
     /// Whether `deform` plainly moves nothing.
     pub is_still: bool,
+    pub warnings: Vec<Warning>,
     words: Vec<Range<usize>>,
     pictures: Vec<PictureParam>,
 }
@@ -179,8 +182,8 @@ impl Shader {
         all.iter().try_for_each(|linked| stage::check_declaration(&linked.item))?;
         let items = roots.iter().chain(all.iter().map(|linked| &linked.item));
         items.filter(|item| item.is_picture()).try_for_each(|item| params.add_picture(item))?;
+        size::check_tokens(&all)?;
         check::check(program, &all, &effects, &params.picture_items)?;
-        effects.iter().try_for_each(|effect| stage::check_size(&effect.reached))?;
 
         let snippet = |effect: &Effect, mark| {
             let mut writer = Writer::new(&program.root, &params.picture_items, effect.stage, mark);
@@ -199,6 +202,7 @@ impl Shader {
             functions,
             changes_alpha: effects.get(1).is_some_and(|it| stage::may_change_alpha(&it.reached)),
             is_still: stage::is_still(&effects[0].function),
+            warnings: lint::warnings(program, &all, stage),
             params: params.list,
             words: params.words,
             pictures: params.pictures,

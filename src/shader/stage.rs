@@ -1,15 +1,10 @@
 //! The functions that a shader can define, and what each may not do.
 
-use std::collections::HashMap;
-
 use super::{
     link::Linked,
     program::{Item, Program},
 };
 use crate::diagnostic::{Diagnostic, Result, nearest};
-
-/// Drivers inline every call, so a few short functions that call each other twice can hang them.
-const MAX_INLINED_TOKENS: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
@@ -135,31 +130,6 @@ pub fn check_declaration(item: &Item) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-/// Refuses a function that is huge with its calls inlined. `reached` must have no cycles.
-pub fn check_size(reached: &[Linked]) -> Result<()> {
-    let functions = reached.iter().filter(|linked| linked.item.keyword() == "fn");
-    let functions = functions.map(|linked| (&linked.item, linked)).collect();
-    if inlined_size(&reached[0].item, &functions, &mut HashMap::new()) <= MAX_INLINED_TOKENS {
-        return Ok(());
-    }
-    let advice = format!("with every call written out, it is over {MAX_INLINED_TOKENS} tokens");
-    Err(reached[0].item.error("this function is too large to compile", &advice))
-}
-
-fn inlined_size<'a>(
-    item: &'a Item,
-    functions: &HashMap<&Item, &'a Linked>,
-    sizes: &mut HashMap<&'a Item, usize>,
-) -> usize {
-    let Some(linked) = functions.get(item) else { return 0 };
-    if !sizes.contains_key(item) {
-        let calls = linked.references().map(|callee| inlined_size(callee, functions, sizes));
-        let size = calls.fold(linked.pieces.len(), usize::saturating_add);
-        sizes.insert(item, size);
-    }
-    sizes[item]
 }
 
 /// Whether all that this `deform` does is `return v.position;`.

@@ -12,11 +12,13 @@ pub struct Tokens {
     bytes: Vec<Range<usize>>,
     /// The bytes of each doc comment.
     docs: Vec<Range<usize>>,
+    /// And of each other comment.
+    remarks: Vec<Range<usize>>,
 }
 
 impl Tokens {
     pub fn new(text: Arc<Text>) -> Result<Self> {
-        let (mut bytes, mut docs) = (Vec::new(), Vec::new());
+        let (mut bytes, mut docs, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
         let mut start = 0;
         while let Some(first) = text.body[start..].chars().next() {
             let rest = &text.body[start..];
@@ -30,7 +32,9 @@ impl Tokens {
             };
             if is_comment && is_doc(&rest[..length]) {
                 docs.push(start..start + length);
-            } else if !is_comment && !first.is_whitespace() {
+            } else if is_comment {
+                remarks.push(start..start + length);
+            } else if !first.is_whitespace() {
                 bytes.push(start..start + length);
             }
             if bytes.len() > MAX_TOKENS {
@@ -38,7 +42,7 @@ impl Tokens {
             }
             start += length;
         }
-        Ok(Self { text, bytes, docs })
+        Ok(Self { text, bytes, docs, remarks })
     }
 
     pub fn count(&self) -> usize {
@@ -100,10 +104,18 @@ impl Tokens {
 
     /// The doc comments between this token and the one before.
     pub fn docs_before(&self, index: usize) -> impl Iterator<Item = Span> {
+        self.comments_before(&self.docs, index)
+    }
+
+    pub fn remarks_before(&self, index: usize) -> impl Iterator<Item = Span> {
+        self.comments_before(&self.remarks, index)
+    }
+
+    fn comments_before(&self, all: &[Range<usize>], index: usize) -> impl Iterator<Item = Span> {
         let gap = self.gap_before(index);
-        let first = self.docs.partition_point(|doc| doc.start < gap.start);
-        let docs = self.docs[first..].iter().take_while(move |doc| doc.end <= gap.end);
-        docs.map(|doc| self.text.span(doc.clone()))
+        let first = all.partition_point(|comment| comment.start < gap.start);
+        let comments = all[first..].iter().take_while(move |comment| comment.end <= gap.end);
+        comments.map(|comment| self.text.span(comment.clone()))
     }
 
     /// A doc comment before this token that shares a line with the token before.

@@ -3,6 +3,7 @@
 mod desktop;
 mod support;
 
+mod as_saved;
 mod commands;
 mod drawing;
 mod examples;
@@ -11,6 +12,7 @@ mod grids;
 mod hand;
 mod layers;
 mod mishaps;
+mod mutants;
 mod outputs;
 mod paper;
 mod reference;

@@ -176,3 +176,30 @@ fn imports_serve_the_top_level_and_handlers() {
     stage.key("a").unwrap();
     assert_eq!((stage.script.duration(), stage.printed), (4.0, vec!["8".into()]));
 }
+
+#[test]
+fn a_step_takes_each_instance_from_where_a_wave_has_it() {
+    let wave = r#"let at = "sheet.wall.params.progress"; wave(at, |t| t, 4, 0.25); wait(1);"#;
+    let [first, third] = [0, 2].map(|number| format!("sheet.wall.{number}.params.progress"));
+    for (step, halfway) in [
+        ("tween(at, 0, 2);", [0.125, 0.375]),
+        ("path(at, [[2, 0]]);", [0.125, 0.375]),
+        ("stagger(at, 0, 2, 0);", [0.125, 0.375]),
+        (r#"sequence("calm", || tween(at, 0, 2)); play("calm");"#, [0.125, 0.375]),
+        ("together(|| tween(at, 1, 2), || { wait(1); tween(at, 0, 1) });", [0.625, 0.875]),
+    ] {
+        let stage = Stage::new(&format!("{wave} {step}"));
+        for (time, expected) in [(1.0, [0.25, 0.75]), (2.0, halfway), (3.0, [0.0; 2])] {
+            stage.expect(&first, time, &expected[..1]);
+            stage.expect(&third, time, &expected[1..]);
+        }
+    }
+
+    let handler = r#"fn on_key(key) { tween("sheet.wall.params.progress", 0, 2); }"#;
+    let mut stage = Stage::new(&format!("{wave} {handler}"));
+    for (time, expected) in [(1.0, 0.75), (2.0, 0.375), (3.0, 0.1875)] {
+        stage.play_to(time);
+        stage.key("a").unwrap();
+        stage.expect(&third, time, &[expected]);
+    }
+}

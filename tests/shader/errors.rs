@@ -34,7 +34,7 @@ fn mistakes_in_a_function_are_told_in_wgsl_terms() {
         ),
         ("§discard;", "set `alpha`"),
         ("§workgroupBarrier();", "on its own"),
-        ("§var a: array<f32, 100000000>;", "over 64 KiB"),
+        ("§var a: array<f32, 100000000>;", "over 4 KiB"),
     ] {
         assert_refused(&in_deform(body), words);
     }
@@ -97,7 +97,45 @@ fn absurd_shaders_are_refused() {
         format!("{chain} fn g{count}() {{}} {}", in_deform("g0();"))
     };
     assert!(refusal(calls(100, 2)).contains("too large"));
+    assert!(refusal(calls(14, 2)).contains("too large"));
+    let doubling = |n| format!("const a{} = array(a{n}, a{n});", n + 1);
+    let constants = format!("const a0 = 1.0; {}", (0..28).map(doubling).collect::<String>());
+    assert!(refusal(format!("{constants} {}", in_deform("let b = a28;"))).contains("too large"));
+    assert!(refusal(in_deform(&format!("{constants} let b = a28;"))).contains("too large"));
+    assert!(refusal(in_deform("let a = array<f32, 1000000000>();")).contains("too large"));
+    let tables = |calls| {
+        let table = "fn table() { var a: array<vec4f, 256>; }";
+        format!("{table} {}", in_deform(&"if true { table(); }".repeat(calls)))
+    };
+    assert!(refusal(tables(5)).contains("over 16 KiB in all") && load(&tables(4)).is_ok());
     assert!(refusal(calls(15_000, 1)).contains("over the limit"));
+}
+
+#[test]
+fn what_has_no_effect_gets_a_warning() {
+    let warnings = |text: &str| -> Vec<String> {
+        let shader = load(&format!("{text}\n{FLAT}")).unwrap();
+        shader.warnings.iter().map(ToString::to_string).collect()
+    };
+    for (text, place, words) in [
+        ("struct Params {\n// 高 @range(0, 1)\na: f32 }", ":2:6", "`@range` has no effect"),
+        ("struct Params { a: f32, // @default(2)\n}", ":1:28", "`///` comment"),
+        ("/* @color */ var t: texture_2d<f32>;", ":1:4", "`@color` has no effect"),
+        ("fn surfase(s: Surface) -> Surface { return s; }", ":1:4", "did you mean `surface`"),
+    ] {
+        let [warning] = &warnings(text)[..] else { panic!("{text}") };
+        let has = |part| warning.contains(part);
+        assert!(warning.starts_with("warning") && has(place) && has(words), "{warning}");
+    }
+    for meant in [
+        "struct Params {\n// /// @range(0, 1)\na: f32 }",
+        "struct Params {\n// @range(0, 1)\n/// @range(0, 2)\na: f32 }",
+        "struct Params {\n// Ask me@home, or @someone.\na: f32 }",
+        "fn surfaces() {} fn other() { surfaces(); }",
+        "fn surface2() {} fn surface(s: Surface) -> Surface { return s; }",
+    ] {
+        assert_eq!(warnings(meant), [""; 0]);
+    }
 }
 
 #[test]

@@ -1,16 +1,17 @@
 //! The scene as it is drawn, as a Wavefront OBJ.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashSet,
+    io::{self, Write},
+};
 
 use super::snapshot::Patch;
 
 pub fn write(file: &mut dyn Write, patches: &[Patch]) -> io::Result<()> {
     let mut first = 1;
+    let mut taken = patches.iter().map(|patch| patch.name.clone()).collect();
     for group in patches.chunk_by(|a, b| a.name == b.name) {
-        // A line break or a `#` in a name would start something else.
-        let is_special =
-            |letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter);
-        writeln!(file, "o {}", group[0].name.replace(is_special, "_"))?;
+        writeln!(file, "o {}", distinct(&group[0].name, &mut taken))?;
         for patch in group {
             for point in patch.points {
                 let ([x, y, z], [u, v]) = (point.position.to_array(), point.uv.to_array());
@@ -32,4 +33,14 @@ pub fn write(file: &mut dyn Write, patches: &[Patch]) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A line break or a `#` would start something else. A name that has lost one gets a number, if it
+/// would otherwise be `taken`.
+fn distinct(name: &str, taken: &mut HashSet<String>) -> String {
+    let is_special = |it: char| it.is_whitespace() || it.is_control() || "#\\".contains(it);
+    let plain = name.replace(is_special, "_");
+    let numbered = (2..).map(|number| format!("{plain}_{number}"));
+    let mut candidates = [plain.clone()].into_iter().chain(numbered);
+    candidates.find(|it| it == name || taken.insert(it.clone())).expect("numbers do not run out")
 }

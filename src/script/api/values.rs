@@ -223,7 +223,8 @@ fn spread(args: &mut Args, slot: Slot, curve: Curve) -> Outcome<(Box<Spread>, u3
         Err(step) => Offsets::Even(convert::finite(&step)?),
     };
     let first = numbers.start;
-    let spread = Spread { slot, first, curve, offsets, position: 0.0, scale: 1.0, ends: None };
+    let spread =
+        Spread { slot, first, curve, offsets, position: 0.0, scale: 1.0, ends: None, gaps: None };
     Ok((Box::new(spread), numbers.len() as u32))
 }
 

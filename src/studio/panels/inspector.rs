@@ -264,8 +264,7 @@ impl Rows<'_> {
         let value = param.kind.accept(edited?).ok()?;
         // What a scene file would refuse must not be saved to one.
         let whole = Value::vector(value.numbers().map(f64::round));
-        let fitting =
-            [value, whole].into_iter().find(|it| scene::check_extent(&param.name, it).is_ok());
+        let fitting = param.accept(value).or_else(|_| param.accept(whole)).ok();
         fitting.map(|value| Edit::Set(slot, value))
     }
 

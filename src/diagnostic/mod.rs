@@ -1,8 +1,8 @@
 //! Errors that point into the user's files.
 
-use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
+mod report;
 
-use codespan_reporting::{diagnostic as report, files::SimpleFiles, term};
+use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -33,6 +33,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn words(&self) -> &str {
+        &self.text.body[self.bytes.clone()]
+    }
+
     /// Both count from 1, and columns count characters.
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.text.body[..self.bytes.start];
@@ -63,6 +67,10 @@ pub struct Diagnostic {
     /// What to do about it.
     pub help: Option<String>,
 }
+
+/// Something that works, but is unlikely to be what the user meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(pub Diagnostic);
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
@@ -116,25 +124,6 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut files = SimpleFiles::new();
-        let mut added: Vec<&Arc<Text>> = Vec::new();
-        let mut report = report::Diagnostic::error().with_message(&self.message);
-        for (index, Label { span, message }) in self.labels.iter().enumerate() {
-            let file = added.iter().position(|text| **text == span.text).unwrap_or_else(|| {
-                added.push(&span.text);
-                files.add(span.text.path.display().to_string(), span.text.body.as_str())
-            });
-            let label = if index == 0 { report::Label::primary } else { report::Label::secondary };
-            report.labels.push(label(file, span.bytes.clone()).with_message(message));
-        }
-        report.notes.extend(self.help.clone());
-        let text = term::emit_into_string(&term::Config::default(), &files, &report);
-        f.write_str(text.as_deref().unwrap_or(&self.message).trim_end())
-    }
-}
-
 impl fmt::Debug for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{self}")
@@ -156,6 +145,15 @@ mod tests {
         assert_eq!(span.to_string(), "card.toml:2:9");
         assert!(error.to_string().contains("card.toml:2:9"), "{error}");
         assert!(error.to_string().contains("^^^^^^ did you mean `radius`?"), "{error}");
+    }
+
+    #[test]
+    fn a_very_long_line_or_message_is_cut_to_what_matters() {
+        let text = Text::new("a.json", format!("\n{0}oops{0}", "页".repeat(50_000)));
+        let error = Diagnostic::new("é".repeat(9000)).label(text.span(150_001..150_005), "here");
+        let shown = error.to_string();
+        assert!(shown.len() < 3000 && shown.contains("a.json:2:50001: here"), "{shown}");
+        assert!(shown.contains("页oops页"), "{shown}");
     }
 
     #[test]
