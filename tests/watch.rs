@@ -11,7 +11,7 @@ use std::{
 
 use leafwright::{
     source::Files,
-    watch::{Stopper, Watcher},
+    watch::{Nudger, Watcher},
 };
 use tempfile::TempDir;
 
@@ -22,12 +22,13 @@ const A_WHILE: Duration = Duration::from_millis(700);
 struct Loader {
     folder: TempDir,
     loads: Receiver<String>,
-    _stopper: Stopper,
+    _nudger: Nudger,
 }
 
 impl Loader {
-    fn start(folder: TempDir, mut watcher: Watcher, load: fn(&Path, &Files) -> String) -> Self {
-        let (root, stopper) = (folder.path().to_owned(), watcher.stopper());
+    fn start(folder: TempDir, load: fn(&Path, &Files) -> String) -> Self {
+        let mut watcher = Watcher::new();
+        let (root, nudger) = (folder.path().to_owned(), watcher.nudger());
         let (sender, loads) = mpsc::channel();
         thread::spawn(move || {
             loop {
@@ -38,7 +39,7 @@ impl Loader {
                 }
             }
         });
-        let loader = Self { folder, loads, _stopper: stopper };
+        let loader = Self { folder, loads, _nudger: nudger };
         loader.next();
         // A save that began before the first `wait` could not be seen to be unfinished.
         loader.expect_nothing();
@@ -47,7 +48,7 @@ impl Loader {
 
     /// Of `project/shaders/a.wgsl`.
     fn of_file(folder: TempDir) -> Self {
-        Self::start(folder, Watcher::new(), read_file)
+        Self::start(folder, read_file)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -191,27 +192,20 @@ fn links_and_their_targets() {
 
 #[test]
 fn a_file_copied_into_a_listed_folder() {
-    let loader = Loader::start(tempfile::tempdir().unwrap(), Watcher::new(), |root, files| {
+    let loader = Loader::start(tempfile::tempdir().unwrap(), |root, files| {
         files.list(root).unwrap().iter().map(|path| fs::read_to_string(path).unwrap()).collect()
     });
     loader.expect_a_slow_save_to_load_once(&loader.path("page.png"));
 }
 
 #[test]
-fn a_file_system_that_sends_no_events() {
-    let loader = Loader::start(project(), Watcher::polling(), read_file);
-    fs::write(loader.path(FILE), "polled").unwrap();
-    loader.expect_in_the_end("polled");
-}
-
-#[test]
 fn a_change_before_the_wait_counts_until_the_watcher_is_stopped() {
     let (folder, files, mut watcher) = (project(), Files::default(), Watcher::new());
-    let stopper = watcher.stopper();
+    let nudger = watcher.nudger();
     read_file(folder.path(), &files);
     fs::write(folder.path().join(FILE), "early").unwrap();
     assert!(watcher.wait(&files.dependencies()));
-    thread::spawn(|| stopper.stop());
+    thread::spawn(|| drop(nudger));
     assert!(!watcher.wait(&Default::default()));
     assert!(!watcher.wait(&files.dependencies()));
 }

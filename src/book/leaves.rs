@@ -62,6 +62,12 @@ impl Leaves {
         self.stiffness.len()
     }
 
+    /// Whether the same pages are on the same leaves, however stiff those are.
+    pub fn is_printed_like(&self, other: &Self) -> bool {
+        (&self.sides, self.one_sided, self.count())
+            == (&other.sides, other.one_sided, other.count())
+    }
+
     pub fn stiffness(&self, leaf: usize) -> Stiffness {
         self.stiffness[leaf]
     }

@@ -29,7 +29,11 @@ pub fn run(mut arguments: RenderArguments) -> Outcome {
         return render(&mut runtime);
     }
     loop {
-        match render(&mut runtime) {
+        let mut outcome = render(&mut runtime);
+        if matches!(outcome, Err(Failure::Files(_))) && runtime.renderer.gpu().is_lost() {
+            outcome = runtime.recover().map_err(Failure::from).and_then(|()| render(&mut runtime));
+        }
+        match outcome {
             Ok(()) => say(format_args!("wrote {}", arguments.output.display())),
             Err(Failure::Files(faults)) => faults.iter().for_each(|fault| eprintln!("{fault}")),
             end => return end,

@@ -27,7 +27,7 @@ pub struct Archive {
 
 impl Archive {
     pub fn open(path: &Path, password: Option<&str>, files: &Files) -> Result<Self> {
-        let version = bytes::file_version(path, files);
+        let version = files.depend_on(path);
         let zip = ZipArchive::new(bytes::stream(path)?).map_err(damaged)?;
         within(MAX_ENTRIES, zip.len(), "entries")?;
         Ok(Self { version, zip: Mutex::new(zip), password: password.map(String::from) })

@@ -2,8 +2,7 @@
 
 use std::{
     borrow::Cow,
-    fs::{self, File},
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    fs::File,
     io::{BufReader, Cursor, Read, Seek},
     path::{Path, PathBuf},
     sync::Arc,
@@ -15,7 +14,7 @@ use percent_encoding::percent_decode_str;
 use super::{archive::Archive, failure};
 use crate::{
     diagnostic::{Diagnostic, Result},
-    source::{self, Files},
+    source::{self, Files, hash},
 };
 
 pub enum Bytes {
@@ -43,7 +42,7 @@ impl Bytes {
     /// A number that changes when the bytes do. `files` comes to depend on them.
     pub fn version(&self, files: &Files) -> u64 {
         match self {
-            Self::File(path) => file_version(path, files),
+            Self::File(path) => files.depend_on(path),
             Self::Entry(archive, index) => hash((archive.version, index)),
             Self::Memory(bytes) => hash(bytes),
         }
@@ -82,14 +81,4 @@ pub fn read_first(reader: impl Read, count: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(count).read_to_end(&mut bytes).map_err(failure::damaged)?;
     Ok(bytes)
-}
-
-/// A number that changes when the file does. `files` comes to depend on it.
-pub fn file_version(path: &Path, files: &Files) -> u64 {
-    files.depend_on(path);
-    hash((path, fs::metadata(path).ok().map(|found| (found.len(), found.modified().ok()))))
-}
-
-pub fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

@@ -6,13 +6,17 @@ use std::{
     sync::OnceLock,
 };
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::{
-    Picture, open,
+    Painter, Picture, open,
+    pdf::Pdf,
     picture::{Format, Half},
 };
-use crate::{diagnostic::Result, source::Files};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    source::Files,
+};
 
 /// Two US Letter pages side by side are 1.29 times as wide as they are tall.
 const WIDE: f32 = 1.2;
@@ -63,11 +67,35 @@ impl Document {
         &self.pages
     }
 
-    pub fn outline(&self) -> Vec<Heading> {
+    /// Refuses a lone picture that cannot be decoded, and a PDF that may still be being copied.
+    pub fn check_whole(&self) -> Result<()> {
+        for (picture, pdf) in self.pdfs() {
+            if pdf.is_cut_short() {
+                return Err(Diagnostic::new(format!(
+                    "the file of {} is cut short",
+                    picture.name()
+                ))
+                .help("it is shown once it is whole, or as far as it goes after a restart"));
+            }
+        }
+        match self.pages() {
+            [only] => Painter::default().draw(only, UVec2::ONE).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each with the first of its pages.
+    fn pdfs(&self) -> impl Iterator<Item = (&Picture, &Pdf)> {
         let mut seen = HashSet::new();
+        self.pages.iter().filter_map(move |picture| match picture.format() {
+            Format::Pdf(pdf) if seen.insert(picture.version()) => Some((picture, &**pdf)),
+            _ => None,
+        })
+    }
+
+    pub fn outline(&self) -> Vec<Heading> {
         let mut outline = Vec::new();
-        for picture in self.pages.iter().filter(|picture| seen.insert(picture.version())) {
-            let Format::Pdf(pdf) = picture.format() else { continue };
+        for (picture, pdf) in self.pdfs() {
             outline.extend(pdf.outline().into_iter().filter_map(|heading| {
                 Some(Heading { page: self.place(picture, heading.page)?, ..heading })
             }));

@@ -10,7 +10,7 @@ use std::{
 use super::{
     Picture,
     archive::Archive,
-    bytes::{self, Bytes},
+    bytes::Bytes,
     failure::{reading, within},
     pdf::Pdf,
     picture::Format,
@@ -72,7 +72,7 @@ fn pages_of(path: &Path, password: Option<&str>, files: &Files) -> Result<Vec<Pi
     if source::is_folder(path) {
         return folder(path, files);
     }
-    let version = bytes::file_version(path, files);
+    let version = files.depend_on(path);
     let name = path.display().to_string();
     let bytes = Bytes::File(path.to_owned());
     let start = bytes.first(1024)?.into_owned();

@@ -16,16 +16,11 @@ use resvg::{
 };
 
 use super::{
-    Image, Picture,
-    bytes::{Bytes, hash},
-    failure::damaged,
-    fonts,
-    image::Window,
-    picture::Format,
+    Image, Picture, bytes::Bytes, failure::damaged, fonts, image::Window, picture::Format,
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    source::{self, Files},
+    source::{self, Files, hash},
 };
 
 pub struct Svg(Bytes);

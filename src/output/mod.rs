@@ -10,7 +10,7 @@ mod starter;
 mod take;
 
 pub use export::Export;
-pub use file::{protect_inputs, write};
+pub use file::{Draft, protect_inputs, write};
 pub use film::{Bits, Codec, FORMATS, Film, Lens, Pixels, Video, is_taken, png_writers, write_png};
 pub use starter::write_project;
 

@@ -1,10 +1,14 @@
 //! The device, and its errors as diagnostics.
 
-use std::sync::{Arc, OnceLock};
-
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    sync::{Arc, OnceLock},
+};
 
 use crate::diagnostic::{Diagnostic, Result};
+
+const DRIVER_HELP: &str = "install your GPU's driver, or on Debian and Ubuntu the software one: \
+                           `apt-get install libvulkan1 mesa-vulkan-drivers`";
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -12,7 +16,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The first error that nothing was waiting for.
+    /// The loss of the device, or the first error that nothing was waiting for.
     fault: Arc<OnceLock<String>>,
 }
 
@@ -28,12 +32,8 @@ impl Gpu {
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-            Diagnostic::new("found no graphics adapter").help(
-                "install your GPU's driver, or on Debian and Ubuntu the software one: \
-                 `apt-get install libvulkan1 mesa-vulkan-drivers`",
-            )
-        })?;
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| Diagnostic::new("found no graphics adapter").help(DRIVER_HELP))?;
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -42,11 +42,14 @@ impl Gpu {
         let (device, queue) =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
                 Diagnostic::new(format!("cannot use the graphics adapter: {error}"))
+                    .help(DRIVER_HELP)
             })?;
 
         let fault = Arc::<OnceLock<String>>::default();
         let first = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| _ = first.set(error.to_string())));
+        let first = fault.clone();
+        device.set_device_lost_callback(move |_, _| _ = first.set("the device was lost".into()));
         Ok(Self { instance, adapter, device, queue, fault })
     }
 
@@ -62,6 +65,19 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
     }
 
+    /// Whether nothing more can be drawn with it.
+    pub fn is_lost(&self) -> bool {
+        self.guarding(|| self.device.poll(wgpu::PollType::Poll)).is_err()
+    }
+
+    /// For calls that panic when the device is lost under them.
+    pub fn guarding<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        self.check()?;
+        let made = panic::catch_unwind(AssertUnwindSafe(work));
+        self.check()?;
+        Ok(made.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    }
+
     /// Runs `work`, and returns the error that it causes on this thread.
     pub fn catching<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
@@ -74,10 +90,8 @@ impl Gpu {
 
     /// Waits for one submission, or for all.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index, timeout: None })
-            .map_err(failure)?;
-        self.check()
+        let until_done = wgpu::PollType::Wait { submission_index, timeout: None };
+        self.guarding(|| self.device.poll(until_done))?.map(drop).map_err(failure)
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -95,8 +109,21 @@ impl Gpu {
         items: &[T],
         usage: wgpu::BufferUsages,
     ) -> wgpu::Buffer {
-        let contents = bytemuck::cast_slice(items);
-        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+        // Unlike `create_buffer_init`, this does not panic on a lost device.
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size_of_val(items) as u64,
+            usage,
+            mapped_at_creation: !items.is_empty(),
+        });
+        if !items.is_empty()
+            && let Ok(mut bytes) = buffer.get_mapped_range_mut(..)
+        {
+            bytes.copy_from_slice(bytemuck::cast_slice(items));
+            drop(bytes);
+            buffer.unmap();
+        }
+        buffer
     }
 
     /// Fills the largest level of one layer, from texels of four bytes.
@@ -142,6 +169,12 @@ impl Gpu {
     pub fn module(&self, parts: &[&str]) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(parts.join("\n").into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+}
+
+impl PartialEq for Gpu {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.fault, &other.fault)
     }
 }
 

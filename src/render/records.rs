@@ -12,6 +12,10 @@ use crate::{
     frame::{self, Shape, Stage, Wrap},
 };
 
+/// After a month, an `f32` of seconds would move in steps of a quarter. This is a whole number of
+/// seconds and, within a thousandth, of turns, so `sin` and `fract` go on smoothly across it.
+const CLOCK_PERIOD: f64 = 7100.0;
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Frame {
@@ -25,7 +29,7 @@ impl Frame {
     pub fn new(stage: &Stage) -> Self {
         let camera = stage.land.as_ref().map_or(&stage.camera, |land| &land.viewpoint);
         let [forward, anchor] = [camera.forward, stage.anchor()].map(|it| it.extend(0.0).into());
-        Self { eye: camera.eye, time: stage.time as f32, forward, anchor }
+        Self { eye: camera.eye, time: (stage.time % CLOCK_PERIOD) as f32, forward, anchor }
     }
 }
 

@@ -6,8 +6,6 @@ use std::{
     sync::Arc,
 };
 
-use glam::UVec2;
-
 use super::{
     compose::{self, Framing},
     land,
@@ -15,7 +13,7 @@ use super::{
     recording::Recording,
 };
 use crate::{
-    content::{Document, Model, Painter},
+    content::{Document, Model},
     diagnostic::{Diagnostic, Result},
     frame::Quality,
     param::{Catalog, Kind, Origin, Param, Section, Values},
@@ -214,8 +212,8 @@ impl Loading<'_> {
         let has_loaded = self.loader.has_loaded;
         self.loader.documents.get_or_load(self.files, key.clone(), |files| {
             let document = Document::open(&key.paths, key.password.as_deref(), files)?;
-            if let ([only], true) = (document.pages(), has_loaded) {
-                Painter::default().draw(only, UVec2::ONE)?;
+            if has_loaded {
+                document.check_whole()?;
             }
             Ok(match key.split {
                 Some(right_half_first) => document.split_wide_pages(right_half_first),

@@ -38,7 +38,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     frame::Frame,
     param::{Slot, Value},
-    render::{Gpu, Patience, Renderer},
+    render::{Gpu, Patience, Pipelines, Renderer},
 };
 use loader::Loader;
 use reloader::Reloader;
@@ -75,13 +75,15 @@ pub struct Runtime {
     /// An earlier version that is still drawn, whose pipelines a reload keeps.
     pub pinned: Option<Arc<Project>>,
     reloader: Reloader,
+    wake: Wake,
 }
 
 impl Runtime {
     /// A fault in the files leaves it running with an empty scene, and [`Self::error`] set.
     pub fn start(request: Request, options: Options) -> Result<Self> {
-        let (reloader, pipelines) = Reloader::start(request, options.gpu, options.watch.clone())?;
-        let renderer = Renderer::new(pipelines, options.watch.unwrap_or_else(|| Arc::new(|| ())));
+        let reloader = Reloader::start(request, options.watch.clone());
+        let wake = options.watch.unwrap_or_else(|| Arc::new(|| ()));
+        let renderer = connect(options.gpu, &reloader, &wake)?;
         let (project, error) = match reloader.first() {
             Ok(project) => (project, None),
             Err(error) => (Loader::empty_project()?, Some(error)),
@@ -93,7 +95,21 @@ impl Runtime {
             last_reload: None,
             pinned: None,
             reloader,
+            wake,
         })
+    }
+
+    /// Goes on with a new device, once [`Gpu::is_lost`]. Nothing but the renderer lives on the old one.
+    pub fn recover(&mut self) -> Result<()> {
+        self.renderer = connect(None, &self.reloader, &self.wake)?;
+        // A failure comes up again when the scene is drawn.
+        _ = self.renderer.pipelines.prepare(&self.project().shaders());
+        Ok(())
+    }
+
+    /// One with the same pipelines, and a canvas and pictures of its own.
+    pub fn another_renderer(&self) -> Renderer {
+        Renderer::new(self.renderer.pipelines.clone(), self.wake.clone())
     }
 
     /// Like [`Self::start`], but a fault in the files is an error.
@@ -150,4 +166,11 @@ impl Runtime {
             self.playback.frame(time, view, patience == Patience::Live, &mut self.renderer)?;
         self.renderer.draw(&frame, patience)
     }
+}
+
+/// A renderer on `gpu` or on a new device, which `reloader` compiles for.
+fn connect(gpu: Option<Gpu>, reloader: &Reloader, wake: &Wake) -> Result<Renderer> {
+    let pipelines = Arc::new(Pipelines::new(gpu.map_or_else(Gpu::new, Ok)?));
+    reloader.compile_into(&pipelines);
+    Ok(Renderer::new(pipelines, wake.clone()))
 }

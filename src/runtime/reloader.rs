@@ -1,7 +1,10 @@
 //! The thread that loads and compiles: once at the start, and again after each save.
 
 use std::{
-    sync::{Arc, OnceLock, mpsc},
+    sync::{
+        Arc, Weak,
+        mpsc::{self, Receiver, Sender},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -12,8 +15,8 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    render::{Gpu, Pipelines},
-    watch::{Stopper, Watcher},
+    render::Pipelines,
+    watch::{Nudger, Watcher},
 };
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -22,55 +25,47 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 type Loaded = (Result<Project>, Duration);
 
 pub struct Reloader {
-    loaded: mpsc::Receiver<Loaded>,
-    requests: mpsc::Sender<Request>,
-    stopper: Option<Stopper>,
-    thread: Option<thread::JoinHandle<()>>,
+    loaded: Receiver<Loaded>,
+    requests: Sender<Request>,
+    devices: Sender<Weak<Pipelines>>,
+    nudger: Option<Nudger>,
+    /// Last, since it ends once the others have been dropped.
+    _thread: Joined,
+}
+
+/// A thread that is still in the driver when the process ends can crash it.
+struct Joined(Option<thread::JoinHandle<()>>);
+
+/// The thread's ends of the channels.
+struct Worker {
+    loaded: Sender<Loaded>,
+    requests: Receiver<Request>,
+    devices: Receiver<Weak<Pipelines>>,
 }
 
 impl Reloader {
-    /// Creates the device on this thread while the files load on the other. With `wake`, it goes on
-    /// to watch them.
-    pub fn start(
-        mut request: Request,
-        gpu: Option<Gpu>,
-        wake: Option<Wake>,
-    ) -> Result<(Self, Arc<Pipelines>)> {
-        let pipelines = Arc::new(OnceLock::<Result<Arc<Pipelines>>>::new());
-        let (sender, loaded) = mpsc::channel();
-        let (requests, requested) = mpsc::channel();
-        let mut watching = wake.map(|wake| (Watcher::new(), wake));
-        let stopper = watching.as_ref().map(|(watcher, _)| watcher.stopper());
-        let shared = pipelines.clone();
-        let thread = thread::spawn(move || {
-            let mut loader = Loader::default();
-            let (project, mut dependencies) = loader.load(&request);
-            let Ok(pipelines) = shared.wait() else { return };
-            // With no picture to keep up yet, pages can be decoded while the pipelines compile.
-            let shaders = project.as_ref().map(Project::shaders).unwrap_or_default();
-            _ = sender.send((project, Duration::ZERO));
-            _ = pipelines.prepare(&shaders);
+    /// Loads while the caller creates a device. With `wake`, it goes on to watch the files.
+    pub fn start(request: Request, wake: Option<Wake>) -> Self {
+        let (loaded, requests, devices) = (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let worker = Worker { loaded: loaded.0, requests: requests.1, devices: devices.1 };
+        let watching = wake.map(|wake| (Watcher::new(), wake));
+        Self {
+            loaded: loaded.1,
+            requests: requests.0,
+            devices: devices.0,
+            nudger: watching.as_ref().map(|(watcher, _)| watcher.nudger()),
+            _thread: Joined(Some(thread::spawn(move || worker.run(request, watching)))),
+        }
+    }
 
-            while let Some((watcher, wake)) = &mut watching
-                && watcher.wait(&dependencies)
-            {
-                let began = Instant::now();
-                request = requested.try_iter().last().unwrap_or(request);
-                let project;
-                (project, dependencies) = loader.load(&request);
-                let compiled = project.and_then(|it| pipelines.prepare(&it.shaders()).map(|()| it));
-                _ = sender.send((compiled, began.elapsed()));
-                wake();
-            }
-        });
-        let reloader = Self { loaded, requests, stopper, thread: Some(thread) };
-        let create = || gpu.map_or_else(Gpu::new, Ok).map(|gpu| Arc::new(Pipelines::new(gpu)));
-        Ok((reloader, pipelines.get_or_init(create).clone()?))
+    /// Says where to compile from now on.
+    pub fn compile_into(&self, pipelines: &Arc<Pipelines>) {
+        _ = self.devices.send(Arc::downgrade(pipelines));
     }
 
     pub fn load(&self, request: Request) {
         _ = self.requests.send(request);
-        self.stopper.as_ref().inspect(|stopper| stopper.nudge());
+        self.nudger.iter().for_each(Nudger::nudge);
     }
 
     pub fn first(&self) -> Result<Project> {
@@ -85,10 +80,44 @@ impl Reloader {
     }
 }
 
-impl Drop for Reloader {
+impl Worker {
+    fn run(self, mut request: Request, watching: Option<(Watcher, Wake)>) {
+        let mut loader = Loader::default();
+        let (project, mut dependencies) = loader.load(&request);
+        let Ok(mut pipelines) = self.devices.recv() else { return };
+        // With no picture to keep up yet, pages can be decoded while the pipelines compile.
+        let first = project.clone();
+        _ = self.loaded.send((project, Duration::ZERO));
+        _ = first.and_then(|project| compiled(project, &pipelines));
+
+        let Some((mut watcher, wake)) = watching else { return };
+        while watcher.wait(&dependencies) {
+            let began = Instant::now();
+            request = self.requests.try_iter().last().unwrap_or(request);
+            let project;
+            (project, dependencies) = loader.load(&request);
+            if watcher.is_overtaken(&dependencies, project.is_err()) {
+                continue;
+            }
+            pipelines = self.devices.try_iter().last().unwrap_or(pipelines);
+            let project = project.and_then(|project| compiled(project, &pipelines));
+            _ = self.loaded.send((project, began.elapsed()));
+            wake();
+        }
+    }
+}
+
+fn compiled(project: Project, pipelines: &Weak<Pipelines>) -> Result<Project> {
+    let Some(pipelines) = pipelines.upgrade() else { return Ok(project) };
+    match pipelines.prepare(&project.shaders()) {
+        // A lost device is no fault of the files, and the next one compiles them.
+        Err(fault) if !pipelines.gpu.is_lost() => Err(fault),
+        _ => Ok(project),
+    }
+}
+
+impl Drop for Joined {
     fn drop(&mut self) {
-        self.stopper = None;
-        // A thread that is still in the driver when the process ends can crash it.
-        self.thread.take().map(thread::JoinHandle::join);
+        self.0.take().map(thread::JoinHandle::join);
     }
 }

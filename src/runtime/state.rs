@@ -124,7 +124,7 @@ impl State {
             if written_page(old, before) != written_page(new, after) {
                 continue;
             }
-            let book = if volume.leaves == before_volume.leaves {
+            let book = if volume.leaves.is_printed_like(&before_volume.leaves) {
                 unbroken.push(before.section);
                 let book = self.books[&before.section].clone();
                 // A new curl is there to be looked at.

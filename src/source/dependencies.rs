@@ -5,7 +5,6 @@ use std::{
     fs,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 use super::{MAX_TEXT_BYTES, is_builtin, list, read_up_to};
@@ -14,11 +13,12 @@ use super::{MAX_TEXT_BYTES, is_builtin, list, read_up_to};
 pub struct Dependencies(BTreeMap<PathBuf, Stamp>);
 
 /// What a file was like; `None` if it could not be read. Text is compared by content, so a save
-/// that changes nothing reloads nothing. Other files may be huge, and go by size and date.
-#[derive(Clone, Debug, PartialEq)]
+/// that changes nothing reloads nothing. Other files may be huge, and go by size and dates.
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(super) enum Stamp {
     Content(Option<u64>),
-    Metadata(Option<(u64, Option<SystemTime>)>),
+    /// The size, and a hash of the dates.
+    Metadata(Option<(u64, u64)>),
     Listing(Option<u64>),
 }
 
@@ -51,6 +51,17 @@ impl Dependencies {
     pub fn changed(&self) -> bool {
         self.0.iter().any(|(path, stamp)| stamp.again(path) != *stamp)
     }
+
+    /// The same files, as they are now.
+    pub fn now(&self) -> Self {
+        Self(self.0.iter().map(|(path, stamp)| (path.clone(), stamp.again(path))).collect())
+    }
+
+    /// Whether one of them is empty, and was not `before`.
+    pub fn has_been_emptied(&self, before: &Self) -> bool {
+        let was_full = |path| before.0.get(path).is_some_and(|stamp| !stamp.is_empty());
+        self.0.iter().any(|(path, stamp)| stamp.is_empty() && was_full(path))
+    }
 }
 
 impl Stamp {
@@ -59,11 +70,15 @@ impl Stamp {
     }
 
     pub fn of_metadata(path: &Path) -> Self {
-        Self::Metadata(fs::metadata(path).ok().map(|found| (found.len(), found.modified().ok())))
+        Self::Metadata(fs::metadata(path).ok().map(|found| (found.len(), dates(&found))))
     }
 
     pub fn of_listing(paths: Option<&[PathBuf]>) -> Self {
         Self::Listing(paths.map(|paths| paths.iter().map(hash).fold(0, u64::wrapping_add)))
+    }
+
+    fn is_empty(&self) -> bool {
+        matches!(self, Self::Metadata(Some((0, _)))) || *self == Self::of_content(Some(&[]))
     }
 
     fn again(&self, path: &Path) -> Self {
@@ -75,6 +90,18 @@ impl Stamp {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
+/// A copy may keep the date of its original, but not the date of the last change to its inode.
+#[cfg(unix)]
+fn dates(file: &fs::Metadata) -> u64 {
+    use std::os::unix::fs::MetadataExt;
+    hash((file.modified().ok(), file.ctime(), file.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn dates(file: &fs::Metadata) -> u64 {
+    hash((file.modified().ok(), file.created().ok()))
+}
+
+pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

@@ -13,7 +13,7 @@ use std::{
 
 pub use builtin::{builtin_files, builtin_names, is_builtin};
 pub use cache::Cache;
-pub use dependencies::Dependencies;
+pub use dependencies::{Dependencies, hash};
 
 use crate::diagnostic::{Diagnostic, Result, Text};
 use dependencies::Stamp;
@@ -63,16 +63,19 @@ impl Files {
         read(path)
     }
 
-    /// The files in a folder, in no particular order.
+    /// The files in a folder that are not hidden, in no particular order.
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let listing = list(folder);
         self.record().insert(folder, Stamp::of_listing(listing.as_deref().ok()));
         listing.map_err(|error| unreadable(folder, &error))
     }
 
-    /// Records a file that will be [`read`] later, when it is needed.
-    pub fn depend_on(&self, path: &Path) {
-        self.record().insert(path, Stamp::of_metadata(path));
+    /// Records a file that will be [`read`] later. Returns a number that changes when the file does.
+    pub fn depend_on(&self, path: &Path) -> u64 {
+        let stamp = Stamp::of_metadata(path);
+        let version = hash((path, &stamp));
+        self.record().insert(path, stamp);
+        version
     }
 
     pub fn dependencies(&self) -> Dependencies {
@@ -90,6 +93,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn is_folder(path: &Path) -> bool {
     if is_builtin(path) { builtin::list(path).is_ok() } else { path.is_dir() }
+}
+
+/// As an editor's swap files are, and our own files until they are whole.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Reads a file that [`Files::depend_on`] has recorded.
@@ -117,7 +125,11 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
         return builtin::list(folder);
     }
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    Ok(paths.collect::<io::Result<Vec<_>>>()?.into_iter().filter(|path| !path.is_dir()).collect())
+    Ok(paths
+        .collect::<io::Result<Vec<_>>>()?
+        .into_iter()
+        .filter(|path| !is_hidden(path) && !path.is_dir())
+        .collect())
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

@@ -24,7 +24,7 @@ pub struct Pinned {
 
 impl Player {
     pub fn pin(&mut self) {
-        let renderer = Renderer::new(self.runtime.renderer.pipelines.clone(), self.wake.clone());
+        let renderer = self.runtime.another_renderer();
         self.runtime.pinned = Some(self.runtime.playback.project.clone());
         self.pinned = Some(Pinned { playback: self.runtime.playback.clone(), renderer });
         self.invalidate();

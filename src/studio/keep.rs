@@ -75,7 +75,7 @@ impl Player {
             ));
             saved.push(address.clone());
         }
-        write_values(&path, &values)?;
+        let has_changed = write_values(&path, &values)?;
 
         saved.iter().for_each(|address| self.tweaks.saved(address));
         self.messages.print(format!("saved {}", path.display()));
@@ -85,7 +85,10 @@ impl Player {
             self.tweaks.request.assignments.clear();
         }
         let has_moved = std::mem::replace(&mut self.tweaks.request.input, path.clone()) != path;
-        self.runtime.load(self.tweaks.full_request());
+        // Otherwise the watcher has seen it.
+        if has_moved || !has_changed {
+            self.runtime.load(self.tweaks.full_request());
+        }
         if has_moved { self.save_gesture() } else { Ok(()) }
     }
 
@@ -144,8 +147,8 @@ pub fn hex(bytes: &[u8]) -> Value {
 }
 
 /// Reads the file afresh, so that an editor's changes are kept, as are its encoding, its
-/// permissions and any link to it. A missing file is made.
-pub fn write_values(path: &Path, values: &[(String, Value)]) -> Result<()> {
+/// permissions and any link to it. A missing file is made. Returns whether it has changed.
+pub fn write_values(path: &Path, values: &[(String, Value)]) -> Result<bool> {
     let refuse = |cause: &str| Diagnostic::new(format!("cannot write {}: {cause}", path.display()));
     let real = path.canonicalize().unwrap_or_else(|_| path.into());
     let permissions = fs::metadata(&real).map(|it| it.permissions()).ok();
@@ -163,15 +166,15 @@ pub fn write_values(path: &Path, values: &[(String, Value)]) -> Result<()> {
         _ => new.extend(body.bytes()),
     }
     if new == old {
-        return Ok(());
+        return Ok(false);
     }
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(refuse("it is read-only"));
     }
-    output::write(&real, |file| file.write_all(&new))?;
-    permissions
-        .map_or(Ok(()), |it| fs::set_permissions(&real, it))
-        .map_err(|error| refuse(&error.to_string()))
+    let draft = output::Draft::of_bytes(&real, &new)?;
+    let permitted = permissions.map_or(Ok(()), |it| fs::set_permissions(draft.place(), it));
+    permitted.map_err(|error| refuse(&error.to_string()))?;
+    draft.keep().map(|_| true)
 }
 
 /// The first of `STEM-1SUFFIX`, `STEM-2SUFFIX` and so on that is not taken. A folder's first has no number.

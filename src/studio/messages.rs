@@ -2,6 +2,8 @@
 
 use std::{
     collections::VecDeque,
+    fmt::Display,
+    io::{self, Write},
     time::{Duration, Instant},
 };
 
@@ -40,17 +42,14 @@ impl Messages {
 
     pub fn fault(&mut self, fault: Diagnostic) {
         if !self.lasting.contains(&fault) {
-            eprintln!("{fault}");
+            log(&fault);
             self.lasting.push(fault);
             self.is_stale = true;
         }
     }
 
     pub fn drawn(&mut self, faults: Vec<Diagnostic>) {
-        faults
-            .iter()
-            .filter(|fault| !self.passing.contains(fault))
-            .for_each(|fault| eprintln!("{fault}"));
+        faults.iter().filter(|fault| !self.passing.contains(fault)).for_each(log);
         self.is_stale |= faults != self.passing;
         self.passing = faults;
     }
@@ -69,9 +68,14 @@ impl Messages {
     }
 
     fn add(&mut self, line: Line) {
-        eprintln!("{}", line.text);
+        log(&line.text);
         self.lines.push_back(line);
         self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
         self.is_stale = true;
     }
+}
+
+/// Unlike `eprintln!`, it does not panic when the terminal has gone or the log's disk is full.
+fn log(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
 }

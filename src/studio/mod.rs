@@ -12,18 +12,23 @@ mod memory;
 mod messages;
 mod onion;
 mod orbit;
+mod outage;
 mod panels;
 mod player;
 mod pointer;
 mod presets;
 mod remote;
 mod screen;
+mod surface;
 mod trace;
 mod travel;
 mod tweaks;
 mod window;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub use commands::Command;
 pub use memory::Memory;
@@ -33,7 +38,7 @@ pub use window::run;
 use crate::{
     diagnostic::Result,
     remote::{Links, Remote},
-    runtime::{Gesture, Options, Request, Runtime},
+    runtime::{Gesture, Options, Request, Runtime, Wake},
     scene,
 };
 use memory::Layout;
@@ -62,27 +67,26 @@ pub struct Studio {
     panels: Panels,
     pointer: Pointer,
     mode: Mode,
-    options: Options,
+    watch: Option<Wake>,
     memory: Memory,
     /// What `memory` has: the layout, and the unsaved tweaks of an input.
     remembered: (Layout, PathBuf, Draft),
 }
 
 impl Studio {
-    pub fn open(show: Show, mut options: Options, memory: Memory) -> Result<Self> {
+    pub fn open(show: Show, options: Options, memory: Memory) -> Result<Self> {
         let Show { request, gesture, mode, links, waits_for_mending } = show;
         let start = if waits_for_mending { Runtime::start } else { Runtime::open };
-        let runtime = start(request.clone(), options.clone())?;
-        options.gpu = Some(runtime.renderer.gpu().clone());
-        let mut player = Player::new(runtime, request, &options, mode);
-        player.remote = Remote::open(&links, &player.wake)?;
+        let watch = options.watch.clone();
+        let mut player = Player::new(start(request.clone(), options)?, request, mode);
+        player.remote = Remote::open(&links, &watch.clone().unwrap_or_else(|| Arc::new(|| ())))?;
         if let Some(gesture) = gesture {
             player.loop_gesture(gesture);
         }
         let panels = Panels::new(mode, &memory, &mut player.messages);
         let remembered = (panels.layout.clone(), PathBuf::new(), Draft::new());
         let mut studio =
-            Self { player, panels, pointer: Pointer::default(), mode, options, memory, remembered };
+            Self { player, panels, pointer: Pointer::default(), mode, watch, memory, remembered };
         studio.restore();
         Ok(studio)
     }
@@ -103,10 +107,11 @@ impl Studio {
         } else {
             Runtime::open
         };
-        let runtime = start(request.clone(), self.options.clone())?;
+        let gpu = Some(self.player.runtime.renderer.gpu().clone());
+        let runtime = start(request.clone(), Options { watch: self.watch.clone(), gpu })?;
         self.remember();
         let remote = std::mem::take(&mut self.player.remote);
-        self.player = Player::new(runtime, request, &self.options, self.mode);
+        self.player = Player::new(runtime, request, self.mode);
         self.player.remote = remote;
         self.panels.forget_scene();
         self.restore();

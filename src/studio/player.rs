@@ -10,15 +10,14 @@ use std::{
 use glam::UVec2;
 
 use super::{
-    Mode, compare::Pinned, messages::Messages, orbit::Orbit, trace::Trace, tweaks::Tweaks,
+    Mode, compare::Pinned, messages::Messages, orbit::Orbit, outage::Outage, trace::Trace,
+    tweaks::Tweaks,
 };
 use crate::{
     diagnostic::Result,
     remote::{Playhead, Remote},
     render::{Patience, Renderer},
-    runtime::{
-        Gesture, Input, Notice, Options, Playback, Project, Request, Runtime, STEP, View, Wake,
-    },
+    runtime::{Gesture, Input, Notice, Playback, Project, Request, Runtime, STEP, View},
     source::{self, Files},
 };
 
@@ -50,7 +49,7 @@ pub struct Player {
     /// The step in which a press of the user's acts, until the selection has followed it.
     pub press_step: Option<u64>,
     pub(super) recording: Option<(Gesture, u64)>,
-    pub(super) wake: Wake,
+    pub(super) outage: Option<Outage>,
     pub(super) remote: Remote,
     mode: Mode,
     view: View,
@@ -66,7 +65,7 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(runtime: Runtime, request: Request, options: &Options, mode: Mode) -> Self {
+    pub fn new(runtime: Runtime, request: Request, mode: Mode) -> Self {
         let mut messages = Messages::default();
         messages.loaded(runtime.error.clone());
         Self {
@@ -83,7 +82,7 @@ impl Player {
             press_step: None,
             recording: None,
             remote: Remote::default(),
-            wake: options.watch.clone().unwrap_or_else(|| Arc::new(|| ())),
+            outage: None,
             view: View::default(),
             inputs: Vec::new(),
             last_frame: (Instant::now(), Duration::ZERO),
@@ -195,6 +194,8 @@ impl Player {
         let (began, before) = (Instant::now(), self.runtime.playback.project.clone());
         if self.runtime.reload() {
             self.messages.loaded(self.runtime.error.clone());
+            // The save may have mended what the device could not bear.
+            self.outage = None;
             self.invalidate();
         }
         if !Arc::ptr_eq(&before, &self.runtime.playback.project) {
@@ -222,7 +223,8 @@ impl Player {
         }
         // A click that is only replayed opens no link.
         self.has_clicked |= self.inputs.contains(&Input::Release);
-        let drawn = self.step_and_draw(elapsed.min(self.last_frame.1.as_secs_f64()));
+        let seconds = elapsed.min(self.last_frame.1.as_secs_f64());
+        let drawn = self.mend_device(began).and_then(|()| self.step_and_draw(seconds));
         let has_drawn = drawn == Ok(true);
         self.messages
             .drawn(drawn.err().into_iter().chain(self.runtime.renderer.faults()).collect());
@@ -299,6 +301,12 @@ impl Player {
 
     /// Seconds until the picture is out of date, if it will be.
     fn wait(&self) -> Option<f64> {
+        if let Some(end) = self.paused_until(self.last_frame.0) {
+            return Some((end - self.last_frame.0).as_secs_f64());
+        }
+        if self.runtime.renderer.gpu().is_lost() {
+            return Some(0.0);
+        }
         let due = self.due.into_iter().chain(self.looping.as_ref().map(|range| range.end));
         let due = due.filter(|_| self.is_playing && !self.is_held).min_by(f64::total_cmp);
         due.map(|due| ((due - self.time) / self.speed).max(0.0))

@@ -1,79 +1,40 @@
-//! The window's surface, and egui on it. The scene is one of egui's pictures.
+//! egui on the window's surface. The scene is one of egui's pictures.
 
 use std::{sync::Arc, time::Instant};
 
 use glam::{UVec2, Vec2};
-use wgpu::CurrentSurfaceTexture;
-use winit::{
-    dpi::LogicalSize,
-    event::WindowEvent,
-    event_loop::ActiveEventLoop,
-    window::{CursorGrabMode, Fullscreen, Window, WindowLevel},
-};
+use winit::{event::WindowEvent, window::Window};
 
-use super::Mode;
+use super::surface::Surface;
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::Result,
     render::{Canvas, Gpu},
 };
 
-const SMALLEST: UVec2 = UVec2::new(640, 360);
-
+/// All of the window that a lost device or a lost surface takes with it.
 pub struct Screen {
-    surface: wgpu::Surface<'static>,
-    configuration: wgpu::SurfaceConfiguration,
+    surface: Surface,
     painter: egui_wgpu::Renderer,
     input: egui_winit::State,
     pictures: [egui::TextureId; 2],
-    title: String,
-    gpu: Gpu,
-    pub window: Arc<Window>,
+    pub gpu: Gpu,
+    window: Arc<Window>,
+}
+
+pub enum Presented {
+    /// With the time when egui wants to be drawn again.
+    Shown(Option<Instant>),
+    /// The window is minimised or covered, or is changing its size.
+    Hidden,
 }
 
 impl Screen {
-    pub fn open(
-        event_loop: &ActiveEventLoop,
-        gpu: &Gpu,
-        title: String,
-        size: [u32; 2],
-        mode: Mode,
-    ) -> Result<Self> {
-        let monitor = event_loop.available_monitors().next();
-        let room = monitor.as_ref().map(|it| it.size().to_logical::<u32>(it.scale_factor()));
-        let room = room.map_or(UVec2::MAX, |room| UVec2::new(room.width, room.height));
-        let size = UVec2::from(size).min(room).max(SMALLEST);
-        let mut attributes = Window::default_attributes()
-            .with_title(&title)
-            .with_inner_size(LogicalSize::new(size.x, size.y));
-        if let Mode::Play { lock } = mode {
-            let level = if lock { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal };
-            attributes = attributes
-                .with_fullscreen(Some(Fullscreen::Borderless(None)))
-                .with_window_level(level);
-            // A kiosk may have no window manager to make it so.
-            attributes.inner_size = monitor.map(|it| it.size().into()).or(attributes.inner_size);
-        }
-        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
-        if mode == (Mode::Play { lock: true }) {
-            _ = window.set_cursor_grab(CursorGrabMode::Confined);
-        }
-        let surface = gpu.instance.create_surface(window.clone()).map_err(failure)?;
-        let mut configuration = surface
-            .get_default_config(&gpu.adapter, 0, 0)
-            .ok_or_else(|| failure(format!("{} cannot draw on this display", gpu.name())))?;
-        // egui blends in sRGB, and the scene's picture is already encoded.
-        let plain = configuration.format.remove_srgb_suffix();
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
-        let eight_bits = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm, plain];
-        configuration.format = eight_bits
-            .into_iter()
-            .find(|format| formats.contains(format))
-            .unwrap_or(configuration.format);
-        (configuration.present_mode, configuration.desired_maximum_frame_latency) =
-            (wgpu::PresentMode::AutoVsync, 1);
-
+    pub fn new(window: Arc<Window>, gpu: &Gpu) -> Result<Self> {
+        let surface = Surface::new(window.clone(), gpu)?;
+        let format = surface.configuration.format;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
+        let mut painter =
+            gpu.guarding(|| egui_wgpu::Renderer::new(&gpu.device, format, options))?;
         let context = egui::Context::default();
         super::set_style(&context);
         Ok(Self {
@@ -84,7 +45,6 @@ impl Screen {
                     wgpu::FilterMode::Linear,
                 )
             }),
-            title,
             input: egui_winit::State::new(
                 context,
                 egui::ViewportId::ROOT,
@@ -95,17 +55,9 @@ impl Screen {
             ),
             gpu: gpu.clone(),
             surface,
-            configuration,
             painter,
             window,
         })
-    }
-
-    pub fn set_title(&mut self, title: String) {
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
-        }
     }
 
     pub fn pass_on(&mut self, event: &WindowEvent) {
@@ -139,41 +91,54 @@ impl Screen {
         self.input.egui_ctx().run_ui(input, |ui| show(ui, self.pictures))
     }
 
-    /// Returns when egui wants to be drawn again.
+    /// After an error, the window needs another `Screen`.
     pub fn present(
         &mut self,
-        mut output: egui::FullOutput,
+        output: egui::FullOutput,
         canvases: [Option<&Canvas>; 2],
-    ) -> Result<Option<Instant>> {
-        let Gpu { device, queue, .. } = &self.gpu.clone();
+    ) -> Result<Presented> {
+        let egui::FullOutput { mut textures_delta, shapes, pixels_per_point, .. } = output;
+        let (set, free): (Vec<_>, Vec<_>) =
+            (textures_delta.set.drain().collect(), textures_delta.free.drain().collect());
         self.input.handle_platform_output(&self.window, output.platform_output);
-        for (id, changes) in output.textures_delta.set.drain() {
-            changes
-                .iter()
-                .for_each(|change| self.painter.update_texture(device, queue, id, change));
-        }
-        for (canvas, picture) in canvases.into_iter().zip(self.pictures) {
-            let Some(canvas) = canvas else { continue };
-            self.painter.update_egui_texture_from_wgpu_texture(
-                device,
-                &canvas.raw_view(),
-                wgpu::FilterMode::Linear,
-                picture,
-            );
-        }
-        let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
-        let drawn = self.draw(&shapes, output.pixels_per_point);
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
-        drawn?;
-        let delays = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
-        Ok(delays.min().and_then(|delay| Instant::now().checked_add(delay)))
+        let shapes = self.input.egui_ctx().tessellate(shapes, pixels_per_point);
+        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
+
+        let gpu = self.gpu.clone();
+        gpu.guarding(|| {
+            for (id, changes) in set {
+                for change in &changes {
+                    self.painter.update_texture(&gpu.device, &gpu.queue, id, change);
+                }
+            }
+            for (canvas, picture) in canvases.into_iter().zip(self.pictures) {
+                let Some(canvas) = canvas else { continue };
+                self.painter.update_egui_texture_from_wgpu_texture(
+                    &gpu.device,
+                    &canvas.raw_view(),
+                    wgpu::FilterMode::Linear,
+                    picture,
+                );
+            }
+            let drawn = self
+                .surface
+                .next_texture(&self.window, &gpu)?
+                .map(|it| self.draw(it, &shapes, pixels_per_point));
+            free.iter().for_each(|id| self.painter.free_texture(id));
+            let repaint = delay.and_then(|delay| Instant::now().checked_add(delay));
+            Ok(drawn.map_or(Presented::Hidden, |()| Presented::Shown(repaint)))
+        })?
     }
 
-    fn draw(&mut self, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) -> Result<()> {
-        let Some(texture) = self.next_texture()? else { return Ok(()) };
+    fn draw(
+        &mut self,
+        texture: wgpu::SurfaceTexture,
+        shapes: &[egui::ClippedPrimitive],
+        pixels_per_point: f32,
+    ) {
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [self.configuration.width, self.configuration.height],
+            size_in_pixels: [texture.texture.width(), texture.texture.height()],
             pixels_per_point,
         };
         let mut encoder = self.gpu.encoder();
@@ -194,36 +159,5 @@ impl Screen {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(texture);
-        self.gpu.check()
     }
-
-    /// `None` while the window is minimised or hidden, or its surface is being replaced.
-    fn next_texture(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let size: (u32, u32) = self.window.inner_size().into();
-        if size.0 == 0 || size.1 == 0 {
-            return Ok(None);
-        }
-        if size != (self.configuration.width, self.configuration.height) {
-            (self.configuration.width, self.configuration.height) = size;
-            self.surface.configure(&self.gpu.device, &self.configuration);
-        }
-        match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture)
-            | CurrentSurfaceTexture::Suboptimal(texture) => return Ok(Some(texture)),
-            CurrentSurfaceTexture::Occluded => return Ok(None),
-            CurrentSurfaceTexture::Validation => self.gpu.check()?,
-            CurrentSurfaceTexture::Lost => {
-                self.surface =
-                    self.gpu.instance.create_surface(self.window.clone()).map_err(failure)?
-            }
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {}
-        }
-        self.configuration.width = 0;
-        self.window.request_redraw();
-        Ok(None)
-    }
-}
-
-fn failure(cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(format!("cannot open a window: {cause}"))
 }

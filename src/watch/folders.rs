@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
+    env,
     path::{Path, PathBuf},
 };
 
@@ -44,6 +45,23 @@ impl Folders {
             }
         }
         self.watched.len() > before
+    }
+}
+
+/// The working folder, which relative paths start from. A process stays in it even once it is deleted.
+pub struct Home(Option<PathBuf>);
+
+impl Home {
+    pub fn here() -> Self {
+        Self(env::current_dir().ok())
+    }
+
+    /// Moves into the folder that has taken its place, if one has.
+    pub fn follow(&self) {
+        if let Some(home) = self.0.as_ref().filter(|home| identity(home) != identity(".".as_ref()))
+        {
+            _ = env::set_current_dir(home);
+        }
     }
 }
 

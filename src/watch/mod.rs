@@ -9,6 +9,7 @@ use std::{
     collections::HashMap,
     path::PathBuf,
     sync::mpsc::{self, Receiver, Sender},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -18,12 +19,13 @@ use notify::{
 };
 
 use crate::source::Dependencies;
-use folders::Folders;
+use folders::{Folders, Home};
 use targets::Targets;
 
-/// Network shares and some mounts send no events.
+/// Network shares and some mounts send no events. A change that came with none must last this long,
+/// since the file may still be growing.
 const POLL: Duration = Duration::from_millis(500);
-/// A file that stays open for writing counts as saved after this long without a write.
+/// A file that stays open for writing, or has been emptied, counts as saved after this long.
 const OPEN_PATIENCE: Duration = Duration::from_secs(2);
 /// Where no close will follow, a save is complete after this long without an event: a file that is
 /// gone may be about to be replaced, and only Linux tells of closes.
@@ -32,17 +34,22 @@ const WRITE_PATIENCE: Duration = if cfg!(target_os = "linux") { OPEN_PATIENCE } 
 
 pub struct Watcher {
     folders: Option<Folders>,
+    home: Home,
     sender: Sender<Message>,
     messages: Receiver<Message>,
     is_stopped: bool,
     is_nudged: bool,
+    /// Whether an event has come since the files were last loaded, or found unchanged.
+    is_announced: bool,
+    /// Since when every load has been overtaken.
+    overtaken: Option<Instant>,
     targets: Targets,
     /// Files in the middle of a save, and when to stop waiting for each.
     unfinished: HashMap<PathBuf, Instant>,
 }
 
-/// Ends a [`Watcher`]'s waiting for good, when it is dropped.
-pub struct Stopper(Sender<Message>);
+/// Ends one of a [`Watcher`]'s waits, or all of them when it is dropped.
+pub struct Nudger(Sender<Message>);
 
 enum Message {
     Event(Event, Instant),
@@ -50,16 +57,13 @@ enum Message {
     Nudge,
 }
 
-impl Stopper {
-    pub fn stop(self) {}
-
-    /// Ends one wait, as a change would.
+impl Nudger {
     pub fn nudge(&self) {
         _ = self.0.send(Message::Nudge);
     }
 }
 
-impl Drop for Stopper {
+impl Drop for Nudger {
     fn drop(&mut self) {
         _ = self.0.send(Message::Stop);
     }
@@ -74,69 +78,98 @@ impl Default for Watcher {
 impl Watcher {
     /// Polls, if the system cannot send events.
     pub fn new() -> Self {
-        let watcher = Self::polling();
-        let sender = watcher.sender.clone();
-        let forward = move |event| _ = sender.send(Message::Event(event, Instant::now()));
-        Self { folders: Folders::new(forward), ..watcher }
-    }
-
-    /// A watcher that gets no events.
-    pub fn polling() -> Self {
         let (sender, messages) = mpsc::channel();
-        let (targets, unfinished) = Default::default();
+        let events = sender.clone();
+        let forward = move |event| _ = events.send(Message::Event(event, Instant::now()));
         Self {
-            folders: None,
+            folders: Folders::new(forward),
+            home: Home::here(),
             sender,
             messages,
             is_stopped: false,
             is_nudged: false,
-            targets,
-            unfinished,
+            is_announced: false,
+            overtaken: None,
+            targets: Targets::default(),
+            unfinished: HashMap::new(),
         }
     }
 
-    pub fn stopper(&self) -> Stopper {
-        Stopper(self.sender.clone())
+    pub fn nudger(&self) -> Nudger {
+        Nudger(self.sender.clone())
     }
 
     /// Blocks until one of the files has changed, even before this call, and its save is complete.
     /// False once stopped.
-    pub fn wait(&mut self, dependencies: &Dependencies) -> bool {
-        self.watch(dependencies);
+    pub fn wait(&mut self, loaded: &Dependencies) -> bool {
+        self.watch(loaded);
         let mut next_look = Instant::now();
-        let mut expects_change = false;
+        // What the last look found, and since when it has been so.
+        let mut found = (Dependencies::default(), next_look);
         loop {
-            let timeout = next_look.saturating_duration_since(Instant::now());
-            let first = self.messages.recv_timeout(timeout).ok();
-            let is_relevant = self.receive(first);
+            let is_relevant = self.receive(next_look.saturating_duration_since(Instant::now()));
             if self.is_stopped || std::mem::take(&mut self.is_nudged) {
                 return !self.is_stopped;
             }
             if !is_relevant && Instant::now() < next_look {
                 continue;
             }
-            expects_change |= is_relevant;
-            let pause = if let Some(pause) = self.time_to_finish() {
-                pause
-            } else if !dependencies.changed() {
-                expects_change = false;
-                // What happened in a folder before it was watched has sent no event.
-                if self.watch(dependencies) { Duration::ZERO } else { POLL }
-            } else if !std::mem::replace(&mut expects_change, true) {
-                // The poll has found it first, and news of an unfinished save may be on its way.
-                QUIET
-            } else {
-                // Another save may have begun while the files were being read.
-                self.receive(None);
-                let Some(pause) = self.time_to_finish() else { return !self.is_stopped };
-                pause
+            let Some(pause) = self.time_to_finish().or_else(|| self.look(loaded, &mut found))
+            else {
+                self.is_announced = false;
+                return !self.is_stopped;
             };
             next_look = Instant::now() + pause;
         }
     }
 
-    /// Notes `first` and all other messages so far. True if any was about a target.
-    fn receive(&mut self, first: Option<Message>) -> bool {
+    /// Whether a save has come in the middle of the load that just ended, which may then have read
+    /// half a file, or half of a checkout. If so, another load is due. A failure is the likelier to
+    /// be of that kind, so it waits a moment for the rest.
+    pub fn is_overtaken(&mut self, loaded: &Dependencies, has_failed: bool) -> bool {
+        if has_failed {
+            thread::sleep(QUIET);
+        }
+        self.receive(Duration::ZERO);
+        let is_overtaken = self.time_to_finish().is_some() || loaded.changed();
+        // Files that never rest must still be shown now and then.
+        let since = self.overtaken.unwrap_or_else(Instant::now);
+        self.overtaken = (is_overtaken && since.elapsed() < OPEN_PATIENCE).then_some(since);
+        self.overtaken.is_some()
+    }
+
+    /// How long until the next look, or `None` if it is time to load.
+    fn look(
+        &mut self,
+        loaded: &Dependencies,
+        found: &mut (Dependencies, Instant),
+    ) -> Option<Duration> {
+        self.home.follow();
+        let now = loaded.now();
+        let is_same = now == *loaded;
+        if now != found.0 {
+            *found = (now, Instant::now());
+        }
+        if is_same && self.overtaken.is_none() {
+            self.is_announced = false;
+            // What happened in a folder before it was watched has sent no event.
+            return Some(if self.watch(loaded) { Duration::ZERO } else { POLL });
+        }
+        let patience = match self.is_announced {
+            _ if found.0.has_been_emptied(loaded) => OPEN_PATIENCE,
+            true => Duration::ZERO,
+            false => POLL,
+        };
+        patience.checked_sub(found.1.elapsed()).filter(|left| !left.is_zero()).or_else(|| {
+            // Another save may have begun while the files were being read.
+            self.receive(Duration::ZERO);
+            self.time_to_finish()
+        })
+    }
+
+    /// Notes all messages so far, or the first to come in time. True if any was about a target.
+    fn receive(&mut self, timeout: Duration) -> bool {
+        let first = self.messages.recv_timeout(timeout).ok();
         let messages: Vec<Message> = first.into_iter().chain(self.messages.try_iter()).collect();
         let mut is_relevant = false;
         for message in messages {
@@ -146,6 +179,7 @@ impl Watcher {
                 Message::Nudge => self.is_nudged = true,
             }
         }
+        self.is_announced |= is_relevant;
         is_relevant
     }
 

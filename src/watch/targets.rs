@@ -5,7 +5,7 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-use crate::source::Dependencies;
+use crate::source::{Dependencies, is_hidden};
 
 #[derive(Default)]
 pub struct Targets {
@@ -36,7 +36,7 @@ impl Targets {
 
     /// Whether this is in a folder whose list of files matters.
     pub fn lists(&self, path: &Path) -> bool {
-        path.parent().is_some_and(|folder| self.listed.contains(folder))
+        path.parent().is_some_and(|folder| self.listed.contains(folder)) && !is_hidden(path)
     }
 
     /// The folders that the events come from.

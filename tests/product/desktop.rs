@@ -21,6 +21,10 @@ pub struct Desktop<'a> {
 impl<'a> Desktop<'a> {
     /// Runs the binary in `folder`, with its stderr in `errors.txt` and its home there too.
     pub fn launch(folder: &'a Folder, arguments: &[&str]) -> Self {
+        Self::of(folder, folder.command(arguments))
+    }
+
+    pub fn of(folder: &'a Folder, mut window: Command) -> Self {
         let mut server = Command::new("Xvfb");
         // It would restart each time `xdotool` leaves, and turn away a window that comes just then.
         server.arg("-noreset");
@@ -34,7 +38,6 @@ impl<'a> Desktop<'a> {
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
         );
 
-        let mut window = folder.command(arguments);
         window
             .env("DISPLAY", &display)
             .stderr(fs::File::create(folder.path("errors.txt")).unwrap());
@@ -50,13 +53,18 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn xdotool(&self, words: &str) -> bool {
-        Command::new("xdotool")
-            .args(words.split(' '))
-            .env("DISPLAY", &self.display)
-            .output()
-            .unwrap()
-            .status
-            .success()
+        self.client("xdotool").args(words.split(' ')).output().unwrap().status.success()
+    }
+
+    /// A program to run on this display.
+    pub fn client(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display);
+        command
+    }
+
+    pub fn await_screen(&self, what: &str, is_so: impl Fn(&Image) -> bool) -> Image {
+        eventually(what, || Some(self.screen()).filter(&is_so))
     }
 
     pub fn act(&self, words: &str) {
@@ -78,5 +86,13 @@ impl<'a> Desktop<'a> {
             .iter_mut()
             .for_each(|[b, _, r, _]: &mut [u8; 4]| std::mem::swap(b, r));
         Image { size, pixels }
+    }
+}
+
+impl Drop for Desktop<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            println!("The window said:\n{}", self.folder.read("errors.txt"));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The whole product, through the runtime and through the binary.
 
 mod desktop;
+mod live;
 mod support;
 
 mod as_saved;
@@ -10,6 +11,7 @@ mod examples;
 mod forests;
 mod grids;
 mod hand;
+mod lasting;
 mod layers;
 mod mishaps;
 mod mutants;
@@ -17,6 +19,7 @@ mod outputs;
 mod paper;
 mod reference;
 mod reloading;
+mod saving;
 mod studio;
 mod time;
 mod window;

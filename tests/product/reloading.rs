@@ -186,7 +186,11 @@ fn a_drag_and_a_scripts_memory_outlive_a_save() {
         .for_each(|it| runtime.playback.input(it));
     runtime.seek(1.0).unwrap();
     assert!(runtime.playback.state.hand.is_holding());
-    for (file, from, to) in [("curl.wgsl", "3.14159", "3.1416"), ("a.rhai", "+= 1", "+= 2")] {
+    for (file, from, to) in [
+        ("curl.wgsl", "3.14159", "3.1416"),
+        ("a.rhai", "+= 1", "+= 2"),
+        ("scene.toml", "shader =", "cover = 'hard'\nshader ="),
+    ] {
         folder.replace(file, from, to);
         await_reload(&mut runtime);
     }

@@ -5,11 +5,11 @@ use leafwright::{content::Image, geometry::Bounds};
 
 use crate::{desktop::Desktop, support::*};
 
-const YELLOW: [u8; 4] = [255, 255, 0, 255];
-const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+pub const YELLOW: [u8; 4] = [255, 255, 0, 255];
+pub const MAGENTA: [u8; 4] = [255, 0, 255, 255];
 
 /// A new project whose pages are red, green, blue and yellow, open at the middle two.
-fn project() -> Folder {
+pub fn project() -> Folder {
     let folder = Folder::with(&[]);
     for (number, color) in [RED, GREEN, BLUE, YELLOW, MAGENTA, RED].into_iter().enumerate() {
         folder.paint(&format!("pages/{number}.png"), [50, 70], |_| color);
@@ -28,7 +28,7 @@ fn project() -> Folder {
 }
 
 /// The share of the screen that has this colour, from every sixteenth pixel, and where.
-fn find(screen: &Image, color: [u8; 4]) -> (f64, Bounds) {
+pub fn find(screen: &Image, color: [u8; 4]) -> (f64, Bounds) {
     let places = (0..320 * 180).map(|at| Vec2::new((at % 320) as f32, (at / 320) as f32) * 4.0);
     let found: Vec<_> =
         places.filter(|at| is_like(pixel(screen, *at), color)).map(|at| at.extend(0.0)).collect();
@@ -46,7 +46,7 @@ fn watch(desktop: &Desktop, what: &str, is_done: impl Fn(&Image) -> bool) -> Ima
     })
 }
 
-fn shows(screen: &Image, left: [u8; 4], right: [u8; 4]) -> bool {
+pub fn shows(screen: &Image, left: [u8; 4], right: [u8; 4]) -> bool {
     let [left, right] = [left, right].map(|color| find(screen, color));
     left.0 > 0.08 && (left.0 - right.0).abs() < 0.01 && left.1.max.x < right.1.min.x + 8.0
 }
@@ -55,9 +55,7 @@ fn shows(screen: &Image, left: [u8; 4], right: [u8; 4]) -> bool {
 fn a_page_is_dragged_and_its_shader_saved_broken_and_mended() {
     let folder = project();
     let desktop = Desktop::launch(&folder, &["scene.toml"]);
-    let open = eventually("the book", || {
-        Some(desktop.screen()).filter(|screen| shows(screen, GREEN, BLUE))
-    });
+    let open = desktop.await_screen("the book", |screen| shows(screen, GREEN, BLUE));
 
     let [left, right] = [GREEN, BLUE].map(|color| find(&open, color).1);
     let from = (right.center() + 0.35 * right.size()).truncate();
@@ -106,9 +104,7 @@ fn a_page_is_dragged_and_its_shader_saved_broken_and_mended() {
 fn a_locked_kiosk_fills_the_screen_and_only_its_chord_ends_it() {
     let folder = project();
     let mut desktop = Desktop::launch(&folder, &["play", "scene.toml", "--lock"]);
-    let open = eventually("the book", || {
-        Some(desktop.screen()).filter(|screen| shows(screen, GREEN, BLUE))
-    });
+    let open = desktop.await_screen("the book", |screen| shows(screen, GREEN, BLUE));
     assert!(
         (find(&open, BLUE).1.min.x - 640.0).abs() < 12.0,
         "something takes room beside the picture"

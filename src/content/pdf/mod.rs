@@ -67,6 +67,13 @@ impl Pdf {
         self.parsed().pages()[page].render_dimensions().into()
     }
 
+    /// Whether its last object has no end-of-file mark after it. hayro opens it all the same.
+    pub fn is_cut_short(&self) -> bool {
+        let parsed = self.parsed();
+        let mut words = parsed.data().as_ref().windows(5);
+        words.rfind(|word| matches!(*word, b"%%EOF" | b"0 obj")) != Some(b"%%EOF")
+    }
+
     fn parsed(&self) -> Arc<Parsed> {
         self.current().parsed.clone()
     }

@@ -13,11 +13,9 @@ use hayro::hayro_interpret::{
 
 use super::survey::{self, Text, Texts};
 use crate::{
-    content::{
-        bytes::hash,
-        fonts::{self, Look},
-    },
+    content::fonts::{self, Look},
     diagnostic::{Diagnostic, Result},
+    source::hash,
 };
 
 /// What was given for each of hayro's queries.

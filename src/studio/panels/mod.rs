@@ -98,6 +98,11 @@ impl Panels {
         (self.selection, self.timeline, self.dialog) = Default::default();
     }
 
+    /// For when egui starts afresh.
+    pub fn forget_textures(&mut self) {
+        (self.thumbnails, self.stage.uploaded) = Default::default();
+    }
+
     pub fn has_dialog(&self) -> bool {
         self.dialog.is_some()
     }

@@ -35,7 +35,7 @@ pub struct Stage {
     onion: Option<Onion>,
     /// While a page is moving, the live picture shows in place of the onion skins.
     is_onion_hidden: bool,
-    uploaded: Option<(Arc<Image>, TextureHandle)>,
+    pub(super) uploaded: Option<(Arc<Image>, TextureHandle)>,
 }
 
 impl Default for Stage {

@@ -17,9 +17,7 @@ pub struct Stats {
 impl Stats {
     /// Timing the passes costs a little, so it is on only while they are in sight.
     pub fn watch(&mut self, player: &mut Player, is_shown: bool) {
-        if is_shown != self.timed.is_some() {
-            player.runtime.renderer.time_passes(is_shown);
-        }
+        player.runtime.renderer.time_passes(is_shown);
         let asked = self.timed.unwrap_or(0);
         if is_shown && asked < FRAMES_TO_MEASURE {
             player.invalidate();

@@ -19,10 +19,6 @@ fn unsaved(folder: &Folder) -> String {
     drafts.filter_map(|draft| fs::read_to_string(draft.path()).ok()).collect()
 }
 
-fn await_screen(desktop: &Desktop, what: &str, is_so: impl Fn(&Image) -> bool) -> Image {
-    eventually(what, || Some(desktop.screen()).filter(&is_so))
-}
-
 #[test]
 fn a_pdf_is_tweaked_recorded_compared_and_saved_and_all_is_there_after_a_restart() {
     let [folder, rehearsal] = [(); 2].map(|()| Folder::with(&[]));
@@ -39,7 +35,7 @@ fn a_pdf_is_tweaked_recorded_compared_and_saved_and_all_is_there_after_a_restart
     let arguments: Vec<_> =
         ["画集.pdf"].into_iter().chain(PLAIN.into_iter().flat_map(|it| ["--set", it])).collect();
     let desktop = Desktop::launch(&folder, &arguments);
-    let closed = await_screen(&desktop, "the book", has_paper);
+    let closed = desktop.await_screen("the book", has_paper);
     let tweak = |key: &str| {
         desktop.move_to(slider(key));
         desktop.act("click 1");
@@ -51,12 +47,11 @@ fn a_pdf_is_tweaked_recorded_compared_and_saved_and_all_is_there_after_a_restart
     eventually("the undo", || (!unsaved(&folder).contains("gloss")).then_some(()));
 
     desktop.act("key ctrl+r key Right");
-    await_screen(&desktop, "a turn", |screen| difference(screen, &closed) > 0.1);
+    desktop.await_screen("a turn", |screen| difference(screen, &closed) > 0.1);
     desktop.act("key ctrl+r key space key ctrl+b");
     let divider = glam::Vec2::new(490.0, 300.0);
-    await_screen(&desktop, "two versions", |screen| {
-        pixel(screen, divider)[0] < 20 && has_paper(screen)
-    });
+    desktop
+        .await_screen("two versions", |screen| pixel(screen, divider)[0] < 20 && has_paper(screen));
 
     desktop.act("key ctrl+b key ctrl+s");
     eventually("the save", || folder.read("errors.txt").contains("project/gesture").then_some(()));
@@ -71,11 +66,11 @@ fn a_pdf_is_tweaked_recorded_compared_and_saved_and_all_is_there_after_a_restart
     tweak("grain");
     desktop.move_to(place(tab.center()));
     desktop.act("click 1");
-    await_screen(&desktop, "the curves", is_on_curves);
+    desktop.await_screen("the curves", is_on_curves);
     drop(desktop);
 
     let desktop = Desktop::launch(&folder, &[scene]);
-    await_screen(&desktop, "the book and the layout", |screen| {
+    desktop.await_screen("the book and the layout", |screen| {
         has_paper(screen) && is_on_curves(screen)
     });
     assert!(folder.read("home/leafwright/recent.json").contains("画集.pdf"));

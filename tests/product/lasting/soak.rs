@@ -1,0 +1,171 @@
+//! Many reloads and many turns leave the process as large as it was.
+
+use std::{fs, sync::Arc};
+
+use leafwright::runtime::Input;
+
+use super::again_alone;
+use crate::{live::Live, support::*};
+
+const SCENE: &str = "script = 'a.rhai'
+[book.main]
+pages = 'book.pdf'
+shader = 'curl.wgsl'
+grid = [4, 4]
+turn_time = 0.2
+gloss = 0.NUMBER
+[sheet.card]
+front = 'a.png'
+grid = [1, 1]
+[render]
+shadows = 'hard'";
+const SHADER: &str = "struct Params { progress: f32 }
+fn deform(v: Vertex, p: Params) -> vec3f {
+    let a = 3.141NUMBER * p.progress;
+    return vec3f(v.position.x * cos(a), v.position.x * sin(a), v.position.z);
+}";
+const SCRIPT: &str = "remember(\"turns\", NUMBER); fn on_turn_end(book, page) { this.turns += 1; }";
+const FILES: [(&str, &str); 3] = [("scene.toml", SCENE), ("curl.wgsl", SHADER), ("a.rhai", SCRIPT)];
+const PAGES: usize = 200;
+const TURNS_PER_FRAME: usize = 11;
+
+/// The C library's own count, which includes the driver's memory.
+#[repr(C)]
+struct Heap([usize; 10]);
+
+unsafe extern "C" {
+    safe fn mallinfo2() -> Heap;
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Usage {
+    heap_kib: usize,
+    resident_kib: usize,
+    threads: usize,
+    handles: usize,
+    gpu_objects: usize,
+}
+
+impl Usage {
+    fn of(live: &mut Live) -> Self {
+        let hub = live.runtime().renderer.gpu().instance.generate_report().unwrap().hub;
+        let objects = [
+            hub.buffers,
+            hub.textures,
+            hub.texture_views,
+            hub.samplers,
+            hub.bind_groups,
+            hub.bind_group_layouts,
+            hub.pipeline_layouts,
+            hub.shader_modules,
+            hub.compute_pipelines,
+            hub.render_pipelines,
+            hub.command_buffers,
+            hub.query_sets,
+        ];
+        let Heap([_, _, _, _, mapped, _, _, in_use, ..]) = mallinfo2();
+        let pages = fs::read_to_string("/proc/self/statm").unwrap();
+        Self {
+            heap_kib: (mapped + in_use) >> 10,
+            resident_kib: 4 * pages.split(' ').nth(1).unwrap().parse::<usize>().unwrap(),
+            threads: fs::read_dir("/proc/self/task").unwrap().count(),
+            handles: fs::read_dir("/proc/self/fd").unwrap().count(),
+            gpu_objects: objects.iter().map(|it| it.num_kept_from_user).sum(),
+        }
+    }
+
+    fn least(self, other: Self) -> Self {
+        Self {
+            heap_kib: self.heap_kib.min(other.heap_kib),
+            resident_kib: self.resident_kib.min(other.resident_kib),
+            threads: self.threads.min(other.threads),
+            handles: self.handles.min(other.handles),
+            gpu_objects: self.gpu_objects.min(other.gpu_objects),
+        }
+    }
+}
+
+/// Calls `act` `count` times. The least that is in use in the last fifth of them is compared with
+/// the least in the third, as caches fill and empty and threads come and go.
+fn soak(count: usize, slack_kib: usize, act: fn(&Folder, &mut Live, usize)) {
+    if let Some(mut alone) = again_alone() {
+        return assert!(alone.env("MESA_SHADER_CACHE_DISABLE", "true").status().unwrap().success());
+    }
+    let folder = Folder::with(&[]);
+    FILES.iter().for_each(|(name, text)| folder.write(name, text.replace("NUMBER", "0")));
+    folder.write("book.pdf", pdf::book(PAGES));
+    folder.paint("a.png", [4, 4], |_| RED);
+    let mut live = Live::open(&folder.path("scene.toml"));
+    live.0.player.scrub(0.0);
+    let [_, _, early, _, late] = [0, 1, 2, 3, 4].map(|fifth| {
+        let numbers = fifth * count / 5..(fifth + 1) * count / 5;
+        let samples = numbers.filter_map(|number| {
+            act(&folder, &mut live, number);
+            (number % count.div_ceil(1000) == 0).then(|| Usage::of(&mut live))
+        });
+        let least = samples.reduce(Usage::least).unwrap();
+        println!("up to {}: {least:?}", (fifth + 1) * count / 5);
+        least
+    });
+    assert!(late.heap_kib <= early.heap_kib + slack_kib);
+    assert!(late.threads <= early.threads && late.handles <= early.handles);
+    assert!(late.gpu_objects <= early.gpu_objects + 4);
+}
+
+/// Each file in turn is saved, broken and mended, and is never as it was before.
+fn reload(folder: &Folder, live: &mut Live, number: usize) {
+    let is_broken = number % 3 == 1;
+    let before = live.runtime().playback.project.clone();
+    match FILES.get(number / 3 % 5) {
+        Some((name, text)) => {
+            let text = text.replace("NUMBER", &(number + 1).to_string());
+            folder.write(name, text + if is_broken { "\n(" } else { "" });
+        }
+        None if number / 3 % 5 == 3 && is_broken => folder.write("a.png", "half"),
+        None if number / 3 % 5 == 3 => folder.paint("a.png", [4, 4], |_| [number as u8; 4]),
+        None if is_broken => folder.write("book.pdf", "%PDF-"),
+        None => folder.write("book.pdf", pdf::book(10 + number % 2)),
+    }
+    eventually("the reload", || {
+        live.0.player.advance([48, 32].into(), 1.0);
+        let is_new = !Arc::ptr_eq(&before, &live.runtime().playback.project);
+        (live.has_fault() == is_broken && is_new != is_broken).then_some(())
+    });
+    live.frame();
+}
+
+/// To the end of the book and back. A software driver is slow, so only some are drawn, in the air.
+fn turn(_: &Folder, live: &mut Live, number: usize) {
+    let (page, key) = (live.page(), ["Right", "Left"][number / (PAGES / 2) % 2]);
+    let start = number as f64 / 2.0;
+    live.runtime().seek(start).unwrap();
+    live.runtime().playback.input(Input::Key(key.into()));
+    live.runtime().seek(start + 0.1).unwrap();
+    if number.is_multiple_of(TURNS_PER_FRAME) {
+        live.0.player.scrub(start + 0.1);
+        live.frame();
+    }
+    assert!(live.page() != page && !live.has_fault());
+}
+
+#[test]
+fn a_few_reloads_leak_nothing() {
+    soak(75, 256, reload);
+}
+
+#[test]
+fn a_few_turns_leak_nothing() {
+    soak(1000, 768, turn);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn ten_thousand_reloads_leak_nothing() {
+    soak(10_000, 1024, reload);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_hundred_thousand_turns_leak_nothing() {
+    soak(100_000, 1024, turn);
+}
