@@ -12,7 +12,7 @@ use wgpu::{BindingResource, BufferUsages};
 use super::{
     Gpu, Pipelines,
     batch::{Batch, Batches, Topology},
-    gpu::GrowingBuffer,
+    growing::GrowingBuffer,
     land::{Maps, World},
     pictures::Pictures,
     recipe::{Pass, Setting},
@@ -128,10 +128,10 @@ impl Deformer {
         for (batch, parameters) in batches.batches.iter().zip(&bound.parameters) {
             let buffers = [
                 self.jobs.one::<Job>(),
-                self.points[batch.buffer].0.as_entire_binding(),
+                self.points[batch.buffer].all(),
                 self.shadow_reach.as_entire_binding(),
                 self.geometry(batch.piece).rest.as_entire_binding(),
-                self.samples.0.as_entire_binding(),
+                self.samples.all(),
             ];
             let buffers = gpu.bind_group(&layouts.job, &buffers);
             pass.set_bind_group(2, parameters, &[]);
@@ -162,14 +162,14 @@ impl Deformer {
         let hills = stage.land.as_ref().and_then(|land| land.hills.as_ref());
         let heights = hills.map(|hills| self.heights.view(&pipelines.gpu, &hills.drape.map));
         let records = [
-            self.frame.0.as_entire_binding(),
-            self.words.0.as_entire_binding(),
+            self.frame.all(),
+            self.words.all(),
             BindingResource::Sampler(&self.samplers[0]),
             BindingResource::Sampler(&self.samplers[1]),
             self.views.one::<records::View>(),
-            self.pieces.0.as_entire_binding(),
-            self.instances.0.as_entire_binding(),
-            self.world.0.as_entire_binding(),
+            self.pieces.all(),
+            self.instances.all(),
+            self.world.all(),
             BindingResource::TextureView(heights.as_ref().unwrap_or(&pictures.white)),
         ];
         let of_bend = pictures.of_bend(stage.bend());
@@ -180,18 +180,18 @@ impl Deformer {
 
     fn upload(&mut self, gpu: &Gpu, stage: &Stage, batches: &Batches) {
         self.frame.write(gpu, &[records::Frame::new(stage)]);
-        self.views.write(gpu, &records::View::all(stage));
+        self.views.update(gpu, &records::View::all(stage));
         if let Some(land) = &stage.land {
             let bend_at = batches.effects_at.first().copied().unwrap_or_default();
-            self.world.write(gpu, &[World::new(land, stage.light.to_sun, bend_at)]);
+            self.world.update(gpu, &[World::new(land, stage.light.to_sun, bend_at)]);
         }
         let jobs: Vec<Job> = batches.batches.iter().flat_map(jobs_of).collect();
         let samples = jobs.iter().map(|job| job.count * job.samples_each).max();
         self.samples.reserve(gpu, (samples.unwrap_or_default() * SAMPLE_BYTES).into());
-        self.jobs.write(gpu, &jobs);
+        self.jobs.update(gpu, &jobs);
         self.words.write(gpu, &batches.words);
-        self.pieces.write(gpu, &batches.pieces);
-        self.instances.write(gpu, &batches.instances);
+        self.pieces.update(gpu, &batches.pieces);
+        self.instances.update(gpu, &batches.instances);
         for (index, points) in batches.buffers.iter().enumerate() {
             if index == self.points.len() {
                 self.points

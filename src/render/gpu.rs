@@ -181,29 +181,3 @@ impl PartialEq for Gpu {
 fn failure(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("the graphics driver failed: {cause}"))
 }
-
-/// A buffer that grows to hold what it is given.
-pub struct GrowingBuffer(pub wgpu::Buffer);
-
-impl GrowingBuffer {
-    pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {
-        Self(gpu.buffer(1024, usage | wgpu::BufferUsages::COPY_DST))
-    }
-
-    /// One record of it, which a dynamic offset chooses.
-    pub fn one<T>(&self) -> wgpu::BindingResource<'_> {
-        let size = wgpu::BufferSize::new(size_of::<T>() as u64);
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.0, offset: 0, size })
-    }
-
-    pub fn reserve(&mut self, gpu: &Gpu, size: u64) {
-        if size > self.0.size() {
-            self.0 = gpu.buffer(size.next_power_of_two(), self.0.usage());
-        }
-    }
-
-    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
-        self.reserve(gpu, size_of_val(items) as u64);
-        gpu.queue.write_buffer(&self.0, 0, bytemuck::cast_slice(items));
-    }
-}

@@ -7,6 +7,7 @@ mod batch;
 mod deform;
 mod filter;
 mod gpu;
+mod growing;
 mod land;
 mod layouts;
 mod paint;

@@ -223,25 +223,25 @@ impl Painting<'_> {
     ) -> Result<()> {
         let (gpu, layouts) = (&self.pipelines.gpu, &self.pipelines.layouts);
         let mut used = Vec::new();
+        let (mut bound_points, mut bound_prints) = (None, None);
         self.bound.set_view(pass, view);
         for (batch, parameters) in self.batches.batches.iter().zip(&self.bound.parameters) {
             let Some(kind) = choose(batch) else { continue };
             let pipeline =
                 self.pipelines.painting(kind, Some(&batch.piece.shader), self.setting)?;
-            let points = gpu.bind_group(
-                &layouts.points,
-                &[
-                    self.deformer.points[batch.buffer].0.as_entire_binding(),
-                    self.deformer.shadow_reach.as_entire_binding(),
-                ],
-            );
-            let faces = batch.prints.shelves.map(|shelf| self.pictures.shelf_view(shelf));
-            let prints = self.prints(faces, batch.piece.finish.wrap, depths);
-            let geometry = self.deformer.geometry(batch.piece);
             pass.set_pipeline(&pipeline);
-            pass.set_bind_group(1, &points, &[]);
+            if bound_points.replace(batch.buffer) != Some(batch.buffer) {
+                let reach = self.deformer.shadow_reach.as_entire_binding();
+                let points = [self.deformer.points[batch.buffer].all(), reach];
+                pass.set_bind_group(1, &gpu.bind_group(&layouts.points, &points), &[]);
+            }
             pass.set_bind_group(2, parameters, &[]);
-            pass.set_bind_group(3, &prints, &[]);
+            let prints @ (shelves, wrap) = (batch.prints.shelves, batch.piece.finish.wrap);
+            if bound_prints.replace(prints) != Some(prints) {
+                let faces = shelves.map(|shelf| self.pictures.shelf_view(shelf));
+                pass.set_bind_group(3, &self.prints(faces, wrap, depths), &[]);
+            }
+            let geometry = self.deformer.geometry(batch.piece);
             let indices = if kind == Pass::Wire {
                 geometry.lines(gpu, batch.piece)
             } else {
@@ -250,10 +250,10 @@ impl Painting<'_> {
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(0..indices.size() as u32 / 4, 0, batch.instances.clone());
             self.stats.draws += 1;
-            if !used.contains(&pipeline) {
-                used.push(pipeline);
-            }
+            used.push(pipeline);
         }
+        used.sort();
+        used.dedup();
         self.stats.pipelines_per_pass.push(used.len());
         Ok(())
     }

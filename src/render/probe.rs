@@ -46,7 +46,7 @@ impl Renderer {
             gpu.read_back(
                 encoder.take().unwrap_or_else(|| gpu.encoder()),
                 size,
-                |encoder, copy| encoder.copy_buffer_to_buffer(&buffer.0, 0, copy, 0, size),
+                |encoder, copy| encoder.copy_buffer_to_buffer(&buffer.buffer, 0, copy, 0, size),
                 |bytes| points.extend(bytemuck::cast_slice::<u8, Point>(bytes)),
             )?;
         }

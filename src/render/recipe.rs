@@ -1,7 +1,10 @@
 //! What each pipeline is made of. A recipe holds only the snippets that its pass runs, so saving a
 //! shader compiles no more than it must.
 
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use wgpu::{CompareFunction, PrimitiveTopology};
 
@@ -97,11 +100,13 @@ pub struct Setting<'a> {
     pub bend: Option<&'a Shader>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Recipe {
     pass: Pass,
     /// As in [`PLAIN`].
     pub snippets: [Option<Arc<str>>; 3],
+    /// Stands for them in the hash, which is taken for each draw.
+    marks: [Option<u32>; 3],
     soft_shadows: bool,
     outdoors: bool,
 }
@@ -137,6 +142,12 @@ impl<'a> Setting<'a> {
     }
 }
 
+impl Hash for Recipe {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.pass, self.marks).hash(state);
+    }
+}
+
 impl Recipe {
     pub fn new(pass: Pass, shader: Option<&Shader>, setting: Setting) -> Self {
         use Pass::*;
@@ -149,16 +160,18 @@ impl Recipe {
         );
         let surface =
             shader.filter(|shader| is_painted || pass == Trial || (cuts && shader.changes_alpha));
+        let [deform, surface, bend] = [
+            shader.filter(|_| moves || pass == Deform),
+            surface,
+            setting.bend.filter(|_| moves || matches!(pass, Assemble | Sky)),
+        ];
+        let code = |shader: &Shader| shader.deform.clone();
+        let mark =
+            |(shader, index): (Option<&Shader>, usize)| Some(shader?.functions.get(index)?.mark);
         Self {
             pass,
-            snippets: [
-                shader.filter(|_| moves || pass == Deform).map(|shader| shader.deform.clone()),
-                surface.and_then(|shader| shader.surface.clone()),
-                setting
-                    .bend
-                    .filter(|_| moves || matches!(pass, Assemble | Sky))
-                    .map(|bend| bend.deform.clone()),
-            ],
+            snippets: [deform.map(code), surface.and_then(|it| it.surface.clone()), bend.map(code)],
+            marks: [(deform, 0), (surface, 1), (bend, 0)].map(mark),
             soft_shadows: setting.soft_shadows
                 && (is_painted || matches!(pass, Matt | CaughtShadow)),
             outdoors: setting.outdoors,

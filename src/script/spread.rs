@@ -91,23 +91,33 @@ impl Gaps {
 
 impl Spread {
     /// `instance` is numbered as in an address.
-    #[inline]
     pub fn value(&self, instance: u32) -> Value {
-        let t = self.position + self.scale * self.offsets.of(instance.saturating_sub(self.first));
-        match &self.ends {
-            Some((from, to)) => {
-                let done = self.curve.at(t);
-                let value = from.mix(to, done);
-                match &self.gaps {
-                    Some(gaps) => gaps.added(value, instance, 1.0 - done),
-                    None => value,
-                }
-            }
-            None => {
-                // `floor` is a call into the C library, and would be most of a wave's cost.
-                let fraction = t - (t as i64) as f64;
-                Value::Number(self.curve.at(if fraction < 0.0 { fraction + 1.0 } else { fraction }))
-            }
+        let level = self.level(instance);
+        let Some((from, to)) = &self.ends else { return Value::Number(level) };
+        match &self.gaps {
+            Some(gaps) => gaps.added(from.mix(to, level), instance, 1.0 - level),
+            None => from.mix(to, level),
         }
+    }
+
+    /// The same values, where each is plainly one number. A crowd has no time for [`Value`]s.
+    pub fn numbers(&self) -> Option<impl Fn(u32) -> f64> {
+        let [from, to] = match (&self.ends, &self.gaps) {
+            (None, _) => [0.0, 1.0],
+            (Some((Value::Number(from), Value::Number(to))), None) => [*from, *to],
+            _ => return None,
+        };
+        Some(move |instance| {
+            let level = self.level(instance);
+            from * (1.0 - level) + to * level
+        })
+    }
+
+    #[inline(always)]
+    fn level(&self, instance: u32) -> f64 {
+        let t = self.position + self.scale * self.offsets.of(instance.saturating_sub(self.first));
+        // `floor` is a call into the C library, and would be most of a wave's cost.
+        let fraction = t - (t as i64) as f64;
+        self.curve.at(if self.ends.is_some() { t } else { fraction + f64::from(fraction < 0.0) })
     }
 }

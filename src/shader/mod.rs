@@ -118,16 +118,23 @@ impl Shader {
     }
 
     /// Writes a value, which the parameter's kind has accepted, into an instance's record.
-    #[inline]
     pub fn pack(&self, key: usize, value: &Value, record: &mut [u32]) {
+        self.packer(key)(value, record);
+    }
+
+    /// [`Self::pack`], for many values of one parameter.
+    pub fn packer(&self, key: usize) -> impl Fn(&Value, &mut [u32]) {
         let is_integer = matches!(self.params[key].kind, Kind::Integer { .. });
-        for (word, item) in record[self.words[key].clone()].iter_mut().zip(value.items()) {
-            *word = match *item {
-                Value::Number(number) if is_integer => number.round() as i64 as u32,
-                Value::Number(number) => (number as f32).to_bits(),
-                Value::Switch(on) => on.into(),
-                _ => 0,
-            };
+        let words = self.words[key].clone();
+        move |value, record| {
+            for (word, item) in record[words.clone()].iter_mut().zip(value.items()) {
+                *word = match *item {
+                    Value::Number(number) if is_integer => number.round() as i64 as u32,
+                    Value::Number(number) => (number as f32).to_bits(),
+                    Value::Switch(on) => on.into(),
+                    _ => 0,
+                };
+            }
         }
     }
 

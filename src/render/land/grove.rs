@@ -13,7 +13,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     forest::Tiling,
     frame::{Forest, Land},
-    render::{Gpu, Pipelines, gpu::GrowingBuffer},
+    render::{Gpu, Pipelines, growing::GrowingBuffer},
 };
 
 /// Slots along each side of a cell.
@@ -84,7 +84,7 @@ impl Grove {
         (self.cell_count, self.bin_count) = (cells.len() as u32, bins.len() as u32);
         record.cell_count = self.cell_count;
 
-        self.forest.write(gpu, &[record]);
+        self.forest.update(gpu, &[record]);
         self.cells.write(gpu, &cells);
         self.bins.write(gpu, &bins);
         let slots = cells.len() as u64 * CELL_SLOTS;
@@ -102,14 +102,13 @@ impl Grove {
     ) -> wgpu::BindGroup {
         let buffers =
             [&self.forest, &self.trees, &self.lists, &self.bins, &self.cells, &self.marks];
-        let buffers = buffers.map(|buffer| buffer.0.as_entire_binding());
+        let buffers = buffers.map(|buffer| buffer.all());
         let resources = [&buffers[..], &maps.map(BindingResource::TextureView)].concat();
         pipelines.gpu.bind_group(&pipelines.layouts.scatter, &resources)
     }
 
     pub fn bind_for_painting(&self, pipelines: &Pipelines) -> wgpu::BindGroup {
-        let [forest, trees, lists] =
-            [&self.forest, &self.trees, &self.lists].map(|it| it.0.as_entire_binding());
+        let [forest, trees, lists] = [&self.forest, &self.trees, &self.lists].map(|it| it.all());
         pipelines
             .gpu
             .bind_group(&pipelines.layouts.trees, &[forest, trees, lists, self.bins.one::<Bin>()])
@@ -125,7 +124,7 @@ impl Grove {
         let bins: Vec<Bin> = gpu.read_back(
             gpu.encoder(),
             size,
-            |encoder, copy| encoder.copy_buffer_to_buffer(&self.bins.0, 0, copy, 0, size),
+            |encoder, copy| encoder.copy_buffer_to_buffer(&self.bins.buffer, 0, copy, 0, size),
             bytemuck::pod_collect_to_vec,
         )?;
         census.impostors += bins[0].length as usize;

@@ -78,10 +78,13 @@ impl Painting<'_> {
             let (stock, trees) = (&grove.stock, grove.bind_for_painting(self.pipelines));
             let pipeline =
                 |kind| self.pipelines.painting(kind, Some(&forest.effect.shader), self.setting);
-            let bind = |pass: &mut wgpu::RenderPass, bin: usize, pictures: [&TextureView; 2]| {
-                let depths = [shadow_map, &self.easel.stand_ins[1]];
+            let mut bound = None;
+            let mut bind = |pass: &mut wgpu::RenderPass, bin: usize, pictures| {
                 pass.set_bind_group(1, &trees, &[grove.bin_offset(view, bin)]);
-                pass.set_bind_group(3, &self.prints(pictures, Wrap::Repeat, depths), &[]);
+                if bound.replace(pictures) != Some(pictures) {
+                    let depths = [shadow_map, &self.easel.stand_ins[1]];
+                    pass.set_bind_group(3, &self.prints(pictures, Wrap::Repeat, depths), &[]);
+                }
                 u64::from(grove.bin_offset(view, bin))
             };
             pass.set_bind_group(
@@ -96,20 +99,20 @@ impl Painting<'_> {
             for (mesh, bin) in finest_first {
                 let offset = bind(pass, bin, [&mesh.pictures; 2]);
                 mesh.bind(pass);
-                pass.draw_indexed_indirect(&grove.bins.0, offset);
+                pass.draw_indexed_indirect(&grove.bins.buffer, offset);
             }
 
             pass.set_pipeline(&pipeline(impostors)?);
             let offset = bind(pass, 0, stock.impostors.each_ref());
             pass.set_index_buffer(stock.quads.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed_indirect(&grove.bins.0, offset);
+            pass.draw_indexed_indirect(&grove.bins.buffer, offset);
 
             if view == 0 && self.stage.inspection == Inspection::Bounds {
                 pass.set_pipeline(&pipeline(Pass::TreeBounds)?);
                 for bin in 0..=stock.meshes.len() {
                     let offset = bind(pass, bin, stock.impostors.each_ref());
                     pass.draw_indirect(
-                        &grove.bins.0,
+                        &grove.bins.buffer,
                         offset + std::mem::offset_of!(Bin, outline_vertices) as u64,
                     );
                 }
@@ -134,7 +137,7 @@ impl Painting<'_> {
             let mut record = records::Forest::new(forest, land, ground_depth.is_some());
             record.words_at = *words_at;
             grove.upload(gpu, forest, land, record)?;
-            encoder.clear_buffer(&grove.marks.0, 0, None);
+            encoder.clear_buffer(&grove.marks.buffer, 0, None);
             let density =
                 forest.density.as_ref().map(|drape| self.landscape.densities.view(gpu, &drape.map));
             let maps = [

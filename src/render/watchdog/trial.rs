@@ -11,7 +11,7 @@ use crate::{
         Gpu, Pipelines,
         batch::Batches,
         deform::{Bound, Deformer},
-        gpu::GrowingBuffer,
+        growing::GrowingBuffer,
         pictures::Pictures,
         recipe::{Pass, Setting},
         targets::{self, DEPTH, SAMPLES},
@@ -79,7 +79,7 @@ impl Watchdog {
             return Ok(());
         }
         let Trials { records, target } = &mut self.trials;
-        records.write(&pipelines.gpu, &trials.iter().map(|it| it.record).collect::<Vec<_>>());
+        records.update(&pipelines.gpu, &trials.iter().map(|it| it.record).collect::<Vec<_>>());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: target,
@@ -91,7 +91,7 @@ impl Watchdog {
         bound.set_view(&mut pass, 0);
         pass.set_bind_group(3, &deformer.alarms.writable, &[]);
         for (number, trial) in trials.iter().enumerate() {
-            let points = deformer.points[trial.buffer].0.as_entire_binding();
+            let points = deformer.points[trial.buffer].all();
             let own = [records.one::<Record>(), points];
             let own = pipelines.gpu.bind_group(&pipelines.layouts.trial, &own);
             let setting = Setting::of(stage, false);

@@ -53,16 +53,19 @@ impl<'a> Records<'a> {
 
     /// Writes what scripts and the runtime give each instance into copies of the group's record.
     fn vary(&self, instances: impl Iterator<Item = u32> + Clone, words: &mut [u32]) {
-        let (shader, each) = (&self.object.shader, self.group.len());
+        let (shader, each) = (&self.object.shader, self.group.len().max(1));
         for spread in &self.spreads {
-            let key = spread.slot.key - self.object.first_param;
-            for (record, instance) in words.chunks_exact_mut(each.max(1)).zip(instances.clone()) {
-                shader.pack(key, &spread.value(instance), record);
+            let pack = shader.packer(spread.slot.key - self.object.first_param);
+            let records = words.chunks_exact_mut(each).zip(instances.clone());
+            match spread.numbers() {
+                Some(of) => records.for_each(|(record, it)| pack(&Value::Number(of(it)), record)),
+                None => records.for_each(|(record, it)| pack(&spread.value(it), record)),
             }
         }
         for (key, ..) in &self.derived {
+            let pack = shader.packer(*key);
             for (record, instance) in words.chunks_exact_mut(each).zip(instances.clone()) {
-                shader.pack(*key, &Value::Number(self.derived(*key, instance)), record);
+                pack(&Value::Number(self.derived(*key, instance)), record);
             }
         }
     }

@@ -118,14 +118,19 @@ impl Composer<'_> {
         while !indices.is_empty() {
             let (first, row_end) =
                 (indices.start, (indices.start + 1).next_multiple_of(group.slots.x));
-            let short = group.instance(first).origin.distance(self.camera.eye) / 4.0 / group.step();
+            let short = group.instance(first).origin.distance(self.camera.eye)
+                / 4.0
+                / group.step().length();
             let mut end = indices.end.min(row_end).min(first.saturating_add((short as u32).max(1)));
             let (cells, mut pixels) = size(first);
             match size(end - 1) {
                 (last, own) if last == cells => pixels = pixels.max(own),
                 _ => end = first + 1,
             }
-            levels.at(cells, pixels).instances.extend(group.row(first..end));
+            let instances = &mut levels.at(cells, pixels).instances;
+            // Most often they all end up here.
+            instances.reserve(if instances.is_empty() { indices.len() } else { 0 });
+            instances.extend(group.row(first..end));
             indices.start = end;
         }
     }

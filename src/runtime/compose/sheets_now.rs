@@ -55,24 +55,28 @@ impl SheetsNow {
     }
 
     pub(super) fn instance(&self, index: u32) -> Instance {
-        self.in_slot(UVec2::new(index % self.slots.x, index / self.slots.x), index)
+        Instance::at(
+            self.row_start(index / self.slots.x) + self.step() * (index % self.slots.x) as f32,
+            index,
+        )
     }
 
     /// `indices` are all in one row.
     pub(super) fn row(&self, indices: Range<u32>) -> impl Iterator<Item = Instance> {
         let row = indices.start / self.slots.x;
-        indices.map(move |index| self.in_slot(UVec2::new(index - row * self.slots.x, row), index))
+        let (first, start) = (row * self.slots.x, self.row_start(row));
+        let step = self.step();
+        indices.map(move |index| Instance::at(start + step * (index - first) as f32, index))
     }
 
-    fn in_slot(&self, slot: UVec2, index: u32) -> Instance {
-        let offset = (slot.as_vec2() - (self.slots - 1).as_vec2() / 2.0) * self.spacing;
-        let Affine3A { matrix3: axes, translation } = self.world_from_group;
-        Instance::at(translation + (axes.x_axis * offset.x + axes.z_axis * offset.y), index)
+    fn row_start(&self, row: u32) -> Vec3 {
+        let offset = (Vec2::new(0.0, row as f32) - (self.slots - 1).as_vec2() / 2.0) * self.spacing;
+        self.world_from_group.transform_point3(Vec3::new(offset.x, 0.0, offset.y))
     }
 
     /// From one sheet to the next in its row, in the world.
-    pub(super) fn step(&self) -> f32 {
-        (self.world_from_group.matrix3.x_axis * self.spacing.x).length()
+    pub(super) fn step(&self) -> Vec3 {
+        (self.world_from_group.matrix3.x_axis * self.spacing.x).into()
     }
 
     /// The space around one sheet's origin that it sweeps as it turns over.
