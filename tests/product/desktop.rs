@@ -13,6 +13,7 @@ use crate::support::*;
 
 pub struct Desktop<'a> {
     pub window: Running,
+    _manager: Option<Running>,
     _server: Running,
     display: String,
     folder: &'a Folder,
@@ -24,7 +25,16 @@ impl<'a> Desktop<'a> {
         Self::of(folder, folder.command(arguments))
     }
 
-    pub fn of(folder: &'a Folder, mut window: Command) -> Self {
+    /// The same, under a window manager.
+    pub fn managed(folder: &'a Folder, arguments: &[&str]) -> Self {
+        Self::start(folder, folder.command(arguments), true)
+    }
+
+    pub fn of(folder: &'a Folder, window: Command) -> Self {
+        Self::start(folder, window, false)
+    }
+
+    fn start(folder: &'a Folder, mut window: Command, is_managed: bool) -> Self {
         let mut server = Command::new("Xvfb");
         // It would restart each time `xdotool` leaves, and turn away a window that comes just then.
         server.arg("-noreset");
@@ -38,14 +48,27 @@ impl<'a> Desktop<'a> {
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
         );
 
+        let _manager = is_managed.then(|| {
+            let mut manager = Command::new("openbox");
+            manager.args(["--startup", &format!("touch {}", folder.path("managed").display())]);
+            manager.env("DISPLAY", &display).env("HOME", folder.path("home"));
+            let manager = Running(manager.stdout(Stdio::null()).spawn().unwrap());
+            eventually("a manager", || folder.path("managed").exists().then_some(()));
+            manager
+        });
         window
             .env("DISPLAY", &display)
             .stderr(fs::File::create(folder.path("errors.txt")).unwrap());
         ["XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"]
             .iter()
             .for_each(|name| _ = window.env(name, folder.path("home")));
-        let desktop =
-            Self { window: Running(window.spawn().unwrap()), _server: server, display, folder };
+        let desktop = Self {
+            window: Running(window.spawn().unwrap()),
+            _manager,
+            _server: server,
+            display,
+            folder,
+        };
         eventually("a window", || {
             desktop.xdotool("search --onlyvisible --name Leafwright$ windowfocus").then_some(())
         });

@@ -2,7 +2,7 @@
 
 use std::{fs, process::Command};
 
-use leafwright::{param::Value, runtime::Input, studio};
+use leafwright::{content::Image, param::Value, runtime::Input, studio};
 
 use crate::{
     desktop::Desktop,
@@ -11,6 +11,7 @@ use crate::{
     window::{MAGENTA, YELLOW, find, project, shows},
 };
 
+const TITLE: &str = "scene.toml - Leafwright";
 const DEVICE_LOST: &str = "-4";
 const OUT_OF_MEMORY: &str = "-2";
 const SURFACE_LOST: &str = "-1000000000";
@@ -135,4 +136,65 @@ fn render_watch_outlasts_a_lost_device() {
         eventually(call, || (folder.picture("a.png").pixels[..4] == color).then_some(()));
         assert!(!folder.path(call).exists());
     }
+}
+
+fn book_width(screen: &Image) -> f32 {
+    let [left, right] = [YELLOW, MAGENTA].map(|color| find(screen, color));
+    if left.0 > 0.0 && right.0 > 0.0 { right.1.max.x - left.1.min.x } else { 0.0 }
+}
+
+fn to_window(desktop: &Desktop, words: &str) {
+    desktop.act(&format!("search --name Leafwright$ {words}"));
+}
+
+/// Turns a page, and saves while the window is minimised.
+fn turn_and_minimise(folder: &Folder, desktop: &Desktop) {
+    desktop.await_screen("the book", |screen| shows(screen, GREEN, BLUE));
+    desktop.act("key Right");
+    desktop.await_screen("a turn", |screen| shows(screen, YELLOW, MAGENTA));
+    to_window(desktop, "windowminimize");
+    desktop.await_screen("an empty screen", |screen| book_width(screen) == 0.0);
+    folder.write("turns.rhai", "set(\"ground.color\", [1, 0, 0]);");
+    to_window(desktop, "windowactivate");
+    desktop
+        .await_screen("the save", |screen| book_width(screen) > 0.0 && find(screen, RED).0 > 0.1);
+}
+
+fn double_the_scale(desktop: &Desktop) {
+    // The setting is the root's, but with no settings daemon, winit only hears of its own window's.
+    for target in [&["-root"][..], &["-name", TITLE]] {
+        let mut xprop = desktop.client("xprop");
+        xprop.args(target).args(["-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER"]);
+        assert!(xprop.arg("Xft.dpi: 192").status().unwrap().success());
+    }
+}
+
+#[test]
+fn the_studio_is_minimised_resized_and_scaled_and_keeps_its_page() {
+    let folder = project();
+    let desktop = Desktop::managed(&folder, &["scene.toml"]);
+    turn_and_minimise(&folder, &desktop);
+    to_window(&desktop, "windowsize 1 1");
+    desktop.await_screen("a speck", |screen| book_width(screen) == 0.0);
+    to_window(&desktop, "windowsize 600 330 windowmove 0 0");
+    let small =
+        desktop.await_screen("a small book", |screen| (150.0..350.0).contains(&book_width(screen)));
+    double_the_scale(&desktop);
+    // winit takes the new scale up when the window next moves. Until then, the book is wider still.
+    desktop.await_screen("twice the size", |screen| {
+        to_window(&desktop, "windowmove 1 1 windowmove 0 0 windowsize 1200 660");
+        (book_width(screen) / book_width(&small) - 2.0).abs() < 0.15
+    });
+}
+
+#[test]
+fn a_kiosk_is_minimised_and_scaled_and_still_takes_clicks() {
+    let folder = project();
+    let desktop = Desktop::managed(&folder, &["play", "scene.toml"]);
+    turn_and_minimise(&folder, &desktop);
+    double_the_scale(&desktop);
+    desktop.act("mousemove 500 400 click 1");
+    desktop.await_screen("a turn back", |screen| {
+        [GREEN, BLUE].iter().all(|it| find(screen, *it).0 > 0.05)
+    });
 }

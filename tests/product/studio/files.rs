@@ -97,6 +97,31 @@ fn a_render_has_the_unsaved_tweaks_and_can_be_cancelled() {
 }
 
 #[test]
+fn the_dialog_writes_a_video_and_an_animated_model() {
+    let folder = project();
+    folder.replace("scene.toml", "[render]", "[render]\nsize = [64, 36]");
+    folder.replace("scene.toml", "page = 2", "page = 2\ngrid = [4, 4]");
+    let mut desk = Desk::open(&folder, "scene.toml");
+    for (format, file) in [("MP4", "render-1.mp4"), ("glTF", "render-1.glb")] {
+        desk.key("ctrl+e");
+        desk.click(format);
+        desk.0
+            .query_all_by_role_and_label(Role::SpinButton, "seconds")
+            .take(1)
+            .for_each(|it| it.set_value_accesskit(0.2));
+        desk.0.step();
+        desk.click("Start");
+        desk.until(file, |desk| desk.shows(file) && folder.path(file).exists());
+    }
+    let mut probe = std::process::Command::new("ffprobe");
+    probe.args(["-show_entries", "stream=width,nb_frames", "-of", "csv=p=0"]);
+    assert_eq!(probe.arg(folder.path("render-1.mp4")).output().unwrap().stdout, b"64,6\n");
+    let model =
+        gltf::Gltf::from_slice(&std::fs::read(folder.path("render-1.glb")).unwrap()).unwrap();
+    assert!(model.meshes().len() > 1 && model.animations().len() == 1);
+}
+
+#[test]
 fn the_manual_has_every_shortcut_in_the_list() {
     let folder = project();
     let mut desk = Desk::open(&folder, "scene.toml");
