@@ -80,6 +80,13 @@ impl Pointer {
             {
                 player.input(Input::Cancel)
             }
+            // The release may go to another window, and the page would stay in the hand for good.
+            WindowEvent::Focused(false)
+                if self.button.is_some() || !self.fingers.down.is_empty() =>
+            {
+                (self.button, self.fingers) = Default::default();
+                player.input(Input::Cancel);
+            }
             WindowEvent::MouseWheel { delta, .. } if is_on_picture(self.mouse) => {
                 let lines = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => *lines,

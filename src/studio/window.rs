@@ -217,6 +217,9 @@ impl ApplicationHandler for App {
             self.screen.iter_mut().for_each(|screen| screen.pass_on(&event));
         }
         self.travel.take(&event, self.modifiers, is_typing);
+        if is_locked && event == WindowEvent::Focused(false) {
+            window.focus_window();
+        }
         match &event {
             WindowEvent::RedrawRequested => {
                 let presented = self.redraw(&window);
@@ -224,7 +227,6 @@ impl ApplicationHandler for App {
                 return self.sleep(event_loop);
             }
             WindowEvent::CloseRequested if !is_locked => event_loop.exit(),
-            WindowEvent::Focused(false) if is_locked => window.focus_window(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
                 self.studio.panels.layout.window =

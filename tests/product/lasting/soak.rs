@@ -27,7 +27,6 @@ fn deform(v: Vertex, p: Params) -> vec3f {
 const SCRIPT: &str = "remember(\"turns\", NUMBER); fn on_turn_end(book, page) { this.turns += 1; }";
 const FILES: [(&str, &str); 3] = [("scene.toml", SCENE), ("curl.wgsl", SHADER), ("a.rhai", SCRIPT)];
 const PAGES: usize = 200;
-const TURNS_PER_FRAME: usize = 11;
 
 /// The C library's own count, which includes the driver's memory.
 #[repr(C)]
@@ -135,7 +134,7 @@ fn reload(folder: &Folder, live: &mut Live, number: usize) {
 }
 
 /// To the end of the book and back. A software driver is slow, so only some are drawn, in the air.
-fn turn(_: &Folder, live: &mut Live, number: usize) {
+fn turn<const TURNS_PER_FRAME: usize>(_: &Folder, live: &mut Live, number: usize) {
     let (page, key) = (live.page(), ["Right", "Left"][number / (PAGES / 2) % 2]);
     let start = number as f64 / 2.0;
     live.runtime().seek(start).unwrap();
@@ -155,7 +154,7 @@ fn a_few_reloads_leak_nothing() {
 
 #[test]
 fn a_few_turns_leak_nothing() {
-    soak(1000, 768, turn);
+    soak(1000, 768, turn::<11>);
 }
 
 #[test]
@@ -167,5 +166,5 @@ fn ten_thousand_reloads_leak_nothing() {
 #[test]
 #[ignore = "takes minutes"]
 fn a_hundred_thousand_turns_leak_nothing() {
-    soak(100_000, 1024, turn);
+    soak(100_000, 1024, turn::<47>);
 }

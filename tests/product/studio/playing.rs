@@ -77,3 +77,20 @@ fn a_script_that_listens_to_keys_gets_them() {
     desk.key("ctrl+p");
     assert!(!desk.studio().player.is_playing);
 }
+
+#[test]
+fn a_page_is_let_go_when_the_window_loses_the_focus() {
+    let folder = project();
+    let mut desk = Desk::open(&folder, "scene.toml");
+    let (device_id, button) = (DeviceId::dummy(), MouseButton::Left);
+    for (event, is_pressed) in [
+        (WindowEvent::CursorMoved { device_id, position: (90.0, 95.0).into() }, false),
+        (WindowEvent::MouseInput { device_id, state: ElementState::Pressed, button }, true),
+        (WindowEvent::Focused(false), false),
+    ] {
+        desk.studio().point(&event, |_| false);
+        desk.until("the hand", |desk| {
+            desk.studio().player.runtime.playback.state.hand.is_pressed() == is_pressed
+        });
+    }
+}
