@@ -1,4 +1,4 @@
-//! Fills the smaller levels of a picture from its largest.
+//! Fills the smaller levels of a texture that the GPU has drawn into.
 
 use wgpu::BindingResource::{Sampler, TextureView};
 

@@ -1,5 +1,7 @@
 //! An array texture that holds pictures of one size, a layer each.
 
+use std::cmp::Reverse;
+
 use glam::UVec2;
 
 use super::wants::{Format, Want};
@@ -12,6 +14,8 @@ pub struct Shelf {
     pub format: Format,
     pub view: wgpu::TextureView,
     pub places: Vec<Place>,
+    /// The layers as they were in one frame, with the one that was wanted longest ago last.
+    by_age: (u64, Vec<u32>),
 }
 
 #[derive(Clone, Default)]
@@ -25,7 +29,7 @@ impl Shelf {
     pub fn new(gpu: &Gpu, format: Format, layers: usize) -> Self {
         let view =
             layered(gpu, format.size, if format.is_data { RAW_COLOR } else { COLOR }, layers);
-        Self { format, view, places: vec![Place::default(); layers] }
+        Self { format, view, places: vec![Place::default(); layers], by_age: (0, Vec::new()) }
     }
 
     pub fn white(gpu: &Gpu) -> Self {
@@ -38,13 +42,16 @@ impl Shelf {
         self.places.iter().map(|place| place.used).max().unwrap_or_default()
     }
 
-    pub fn copy_in(&self, encoder: &mut wgpu::CommandEncoder, rows: &wgpu::Buffer, layer: u32) {
-        let texture = self.view.texture();
-        encoder.copy_buffer_to_texture(
-            targets::rows_in(rows, texture.width()),
-            targets::layer_of(texture, layer),
-            wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
-        );
+    /// Of the layers that `frame` does not want, the one that was wanted longest ago, and when.
+    pub fn vacancy(&mut self, frame: u64) -> Option<(u64, u32)> {
+        let used = |layer: u32| self.places[layer as usize].used;
+        let (sorted_in, layers) = &mut self.by_age;
+        if std::mem::replace(sorted_in, frame) != frame {
+            *layers = (0..self.places.len() as u32).collect();
+            layers.sort_unstable_by_key(|layer| Reverse((used(*layer), *layer)));
+        }
+        while layers.pop_if(|layer| used(*layer) == frame).is_some() {}
+        layers.last().map(|layer| (used(*layer), *layer))
     }
 }
 

@@ -2,16 +2,15 @@
 
 use std::{
     collections::{HashSet, VecDeque},
-    sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError, mpsc},
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc},
     thread,
 };
 
-use super::wants::Want;
+use super::{staged::Staged, texels::premultiply, wants::Want};
 use crate::{
-    content::{self, Image, Painter},
+    content::{self, Painter},
     diagnostic::Diagnostic,
-    param::{linear_from_srgb, srgb_from_linear},
-    render::{Gpu, targets::padded_row},
+    render::Gpu,
 };
 
 /// Each keeps the memory of the largest picture and the longest page tree that it has met.
@@ -19,7 +18,7 @@ const MAX_THREADS: usize = 4;
 
 pub struct Decoded {
     pub want: Want,
-    pub rows: wgpu::Buffer,
+    pub texels: Staged,
     pub has_alpha: bool,
     /// Why it is a placeholder.
     pub fault: Option<Diagnostic>,
@@ -120,32 +119,6 @@ fn decode(gpu: &Gpu, painter: &mut Painter, want: Want) -> Decoded {
     if has_alpha && !want.format.is_parameter {
         premultiply(&mut image);
     }
-    let (row, stride) = (4 * size.x as usize, padded_row(size.x));
-    let rows = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size: (stride * size.y as usize) as u64,
-        usage: wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::MAP_WRITE,
-        mapped_at_creation: true,
-    });
-    if let Ok(mut bytes) = rows.get_mapped_range_mut(..) {
-        for (y, pixels) in image.pixels.chunks(row).enumerate() {
-            bytes.slice(y * stride..y * stride + row).copy_from_slice(pixels);
-        }
-    }
-    rows.unmap();
-    Decoded { want, rows, has_alpha, fault }
-}
-
-/// In linear light, so that filtering leaves no fringe around a cut-out.
-pub fn premultiply(image: &mut Image) {
-    static TABLE: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
-        let linear: [f64; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f64 / 255.0));
-        let scaled = |alpha: u8| {
-            linear.map(|it| (srgb_from_linear(it * f64::from(alpha) / 255.0) * 255.0).round() as u8)
-        };
-        (0..=255).map(scaled).collect()
-    });
-    for [color @ .., alpha] in image.pixels.as_chunks_mut::<4>().0 {
-        *color = color.map(|byte| TABLE[usize::from(*alpha)][usize::from(byte)]);
-    }
+    let texels = Staged::new(gpu, image, want.format.is_data);
+    Decoded { want, texels, has_alpha, fault }
 }
