@@ -112,6 +112,26 @@ fn a_jpeg_may_have_a_trailer_or_no_end_marker() {
 }
 
 #[test]
+fn a_large_jpeg_drawn_small_looks_as_its_pixels_do() {
+    // The sides are no multiples of a block, so that every reduction ends partway through a pixel.
+    let ripple = |at: u32| (128.0 + 100.0 * (at as f32 / 9.0).sin()) as u8;
+    let ripples = ImageBuffer::from_fn(801, 601, |x, y| image::Rgb([ripple(x), ripple(y), 90]));
+    let folder = Folder::new();
+    let jpeg = encoded(ripples.clone(), ImageFormat::Jpeg);
+    let exact = folder.picture("a.png", encoded(ripples, ImageFormat::Png));
+    for side in [60, 140, 210, 290] {
+        let small = |picture: &_| Painter::default().draw(picture, UVec2::splat(side));
+        let lossy = folder.picture("a.jpg", &jpeg);
+        let pairs = small(&lossy).unwrap().pixels.into_iter().zip(small(&exact).unwrap().pixels);
+        let error: u32 = pairs.map(|(a, b)| u32::from(a.abs_diff(b))).sum();
+        assert!(error < 2 * 4 * side * side, "{side}: {error}");
+        let cut = folder.picture("b.jpg", &jpeg[..jpeg.len() / 2]);
+        assert!(small(&cut).unwrap_err().message.contains("damaged"));
+        assert!(small(&folder.picture("c.jpg", &jpeg[..jpeg.len() - 2])).is_ok());
+    }
+}
+
+#[test]
 fn sizes_past_the_limits_are_refused() {
     let folder = Folder::new();
     let mut huge = encoded(halves(4, 4, RED, RED), ImageFormat::Gif);

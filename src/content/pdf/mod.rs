@@ -2,6 +2,7 @@
 
 mod navigation;
 mod painter;
+mod scan;
 mod substitutes;
 mod survey;
 
@@ -20,6 +21,8 @@ use navigation::Destinations;
 /// is dropped. So the file is parsed afresh after this many pages, or bytes of instructions.
 const PAGES_KEPT: usize = 64;
 const BYTES_KEPT: usize = 16 << 20;
+/// Parsing takes longer in a longer file, so a pass through all of its pages does it no more often.
+const MAX_PARSINGS: usize = 32;
 
 pub struct Pdf {
     password: Option<String>,
@@ -83,7 +86,8 @@ impl Pdf {
         let mut current = self.current();
         current.pages_drawn += 1;
         current.bytes_kept += instruction_bytes;
-        if current.pages_drawn >= PAGES_KEPT || current.bytes_kept >= BYTES_KEPT {
+        let pages_kept = PAGES_KEPT.max(current.parsed.pages().len() / MAX_PARSINGS);
+        if current.pages_drawn >= pages_kept || current.bytes_kept >= BYTES_KEPT {
             (current.pages_drawn, current.bytes_kept) = (0, 0);
             let old = current.parsed.clone();
             // `size` must not wait for the parser.

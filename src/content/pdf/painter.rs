@@ -14,7 +14,7 @@ use hayro::{
 };
 use self_cell::self_cell;
 
-use super::{Parsed, Pdf, substitutes::Substitutes, survey};
+use super::{Parsed, Pdf, scan, substitutes::Substitutes, survey};
 use crate::{
     content::{Image, failure::damaged, image::Window},
     diagnostic::Result,
@@ -37,6 +37,8 @@ struct Caches<'a> {
     render: RenderCache<'a>,
     survey: InterpreterCache<'a>,
     substitutes: Arc<Substitutes>,
+    /// Kept for its buffers.
+    context: Option<RenderContext>,
 }
 
 impl PdfPainter {
@@ -44,16 +46,17 @@ impl PdfPainter {
         let parsed = pdf.parsed();
         // It is put back only after a success: the caches would hide a fault the second time.
         let kept = self.0.take().filter(|session| Arc::ptr_eq(session.borrow_owner(), &parsed));
-        let session = kept.unwrap_or_else(|| Session::new(parsed.clone(), |_| Caches::default()));
-        let image =
-            session.with_dependent(|parsed, caches| draw(&parsed.pages()[page], caches, window));
+        let mut session =
+            kept.unwrap_or_else(|| Session::new(parsed.clone(), |_| Caches::default()));
+        let image = session
+            .with_dependent_mut(|parsed, caches| draw(&parsed.pages()[page], caches, window));
         self.0 = image.is_ok().then_some(session);
         pdf.count(parsed.pages()[page].page_stream().map_or(0, <[u8]>::len))?;
         image
     }
 }
 
-fn draw<'a>(page: &'a Page<'a>, caches: &Caches<'a>, window: Window) -> Result<Image> {
+fn draw<'a>(page: &'a Page<'a>, caches: &mut Caches<'a>, window: Window) -> Result<Image> {
     if page.page_stream().is_none() && page.raw().contains_key(b"Contents") {
         return Err(damaged("the page's content cannot be decoded"));
     }
@@ -67,12 +70,12 @@ fn draw<'a>(page: &'a Page<'a>, caches: &Caches<'a>, window: Window) -> Result<I
         None => Ok(image),
         // They serve this page alone, so that no page depends on which were drawn before it.
         Some(better) => {
-            render(page, &Caches { substitutes: Arc::new(better), ..Caches::default() }, window)
+            render(page, &mut Caches { substitutes: Arc::new(better), ..Caches::default() }, window)
         }
     }
 }
 
-fn render<'a>(page: &'a Page<'a>, caches: &Caches<'a>, window: Window) -> Result<Image> {
+fn render<'a>(page: &'a Page<'a>, caches: &mut Caches<'a>, window: Window) -> Result<Image> {
     let size = window.size();
     let (width, height) = page.render_dimensions();
     let scale = window.whole.as_dvec2() / glam::Vec2::new(width, height).as_dvec2();
@@ -85,8 +88,11 @@ fn render<'a>(page: &'a Page<'a>, caches: &Caches<'a>, window: Window) -> Result
     let mut settings = caches.substitutes.settings();
     let fault = survey::watch_for_faults(&mut settings);
 
-    let mut context = RenderContext::new(size.x as u16, size.y as u16);
-    hayro::render_into(page, &caches.render, &settings, &options, &mut context, window_from_page);
+    let context = caches.context.get_or_insert_with(|| RenderContext::new(1, 1));
+    context.reset_and_resize(size.x as u16, size.y as u16);
+    if scan::draw(page, &caches.survey, window_from_page, context).is_none() {
+        hayro::render_into(page, &caches.render, &settings, &options, context, window_from_page);
+    }
     if let Some(fault) = fault.get() {
         return Err(damaged(fault));
     }

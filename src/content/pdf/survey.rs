@@ -59,11 +59,15 @@ pub fn texts<'a>(
     let mut context = Context::new(Affine::IDENTITY, area, cache, page.xref(), settings);
     let mut survey = Survey::default();
     interpret_page(page, &mut context, &mut survey);
-    survey.0
+    survey.texts
 }
 
 #[derive(Default)]
-struct Survey(Texts);
+struct Survey {
+    texts: Texts,
+    /// The glyphs of each simple font whose letters have been looked up, which is slow.
+    known: HashMap<u128, BTreeSet<GlyphId>>,
+}
 
 impl<'a> Device<'a> for Survey {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, _: DrawProps<'a>, mode: &DrawMode) {
@@ -75,15 +79,21 @@ impl<'a> Device<'a> for Survey {
             Glyph::Outline(outline) => Some(outline),
             Glyph::Type3(_) => None,
         });
-        let font = outlines.clone().next().and_then(|first| first.font_data());
-        let text = self.0.entry(font.as_ref().map(|font| address(&font.data))).or_default();
+        let Some(first) = outlines.clone().next() else { return };
+        let font = first.font_data();
+        let key = font.is_none().then(|| first.identifier().font_key());
+        let mut known = key.map(|key| self.known.entry(key).or_default());
+        let text = self.texts.entry(font.as_ref().map(|font| address(&font.data))).or_default();
         text.font_name = font.and_then(|font| font.postscript_name);
         for glyph in outlines {
+            let is_found = glyph.glyph_id() != GlyphId::NOTDEF;
+            if is_found && known.as_mut().is_some_and(|known| !known.insert(glyph.glyph_id())) {
+                continue;
+            }
             let letter = glyph.as_unicode().and_then(|unicode| match unicode {
                 BfString::Char(letter) => Some(letter),
                 BfString::String(letters) => letters.chars().next(),
             });
-            let is_found = glyph.glyph_id() != GlyphId::NOTDEF;
             text.has_bare_glyphs |= letter.is_none() && is_found;
             if let Some(letter) = letter.filter(|letter| fonts::is_visible(*letter)) {
                 text.letters.insert(letter);

@@ -4,17 +4,25 @@
 use glam::UVec2;
 use image::RgbaImage;
 use zune_jpeg::{
-    JpegDecoder,
+    JpegDecoder, JpegScale,
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use super::{Header, orientation_in, profile};
+use super::{Decoded, Header, orientation_in, profile};
 use crate::{content::failure::damaged, diagnostic::Result};
 
 const END_MARKER: &[u8] = b"\xff\xd9";
 
 /// The decoder finishes rows up to two blocks behind what it has read.
 const LAST_ROWS: usize = 32;
+
+/// Past a half, decoding in full is quicker.
+const SCALES: [JpegScale; 4] =
+    [JpegScale::Eighth, JpegScale::Quarter, JpegScale::ThreeEighths, JpegScale::Half];
+
+/// Pictures are asked for as squares, with texels to spare. So one side may be this much of what is
+/// needed, if the other makes up for it.
+const LEAST_SHARE: f64 = 0.9;
 
 pub type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
@@ -37,13 +45,25 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
     Ok((header, decoder))
 }
 
-pub(super) fn decode(mut decoder: Decoder, header: &Header) -> Result<RgbaImage> {
+/// Decodes no more pixels than it takes to have `needed`.
+pub(super) fn decode(mut decoder: Decoder, header: &Header, needed: UVec2) -> Result<Decoded> {
     use ColorSpace::{CMYK, RGB, RGBA, YCCK};
     let space =
         decoder.input_colorspace().filter(|it| matches!(it, RGB | CMYK | YCCK)).unwrap_or(RGBA);
-    decoder.set_options(decoder.options().jpeg_set_out_colorspace(space));
+    let extent =
+        |it: JpegScale| header.size.as_dvec2() * it.numerator() as f64 / it.denominator() as f64;
+    let scale = SCALES.into_iter().find(|scale| {
+        let share = extent(*scale) / needed.as_dvec2();
+        let is_enough = share.min_element() >= LEAST_SHARE && share.element_product() >= 1.0;
+        is_enough && decoder.scaled_dimensions(*scale).is_some()
+    });
+    decoder.set_options(decoder.options().jpeg_set_out_colorspace(space).jpeg_set_scale(scale));
     let mut pixels = vec![0; decoder.output_buffer_size().unwrap_or_default()];
     if let Err(error) = decoder.decode_into(&mut pixels) {
+        // Only a full decoding tells how far it got.
+        if scale.is_some() {
+            return decode(decoder, header, header.size);
+        }
         // Some scanners leave out the end marker, and nothing else.
         if decoder.decoded_scanlines().unwrap_or(0) + LAST_ROWS < header.size.y as usize {
             return Err(damaged(error));
@@ -58,7 +78,10 @@ pub(super) fn decode(mut decoder: Decoder, header: &Header) -> Result<RgbaImage>
         pixels.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = to_inks(*pixel));
         profile::inks_to_srgb(&mut pixels, header.profile.as_deref());
     }
-    RgbaImage::from_raw(header.size.x, header.size.y, pixels).ok_or_else(|| damaged("too short"))
+    let extent = scale.map_or(header.size.as_dvec2(), extent);
+    let size = extent.ceil().as_uvec2();
+    let image = RgbaImage::from_raw(size.x, size.y, pixels).ok_or_else(|| damaged("too short"))?;
+    Ok(Decoded { image, extent })
 }
 
 /// JPEG stores each ink inverted.

@@ -6,7 +6,7 @@ mod profile;
 use std::io::Cursor;
 
 use fast_image_resize::{PixelType, ResizeOptions, Resizer, images};
-use glam::{UVec2, Vec2, Vec2Swizzles};
+use glam::{DVec2, UVec2, Vec2, Vec2Swizzles};
 use image::{
     DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
     metadata::Orientation,
@@ -48,6 +48,12 @@ enum Decoder<'a> {
     Other(Box<dyn ImageDecoder + 'a>),
 }
 
+struct Decoded {
+    image: RgbaImage,
+    /// How much of it the picture fills. A reduced JPEG may end partway through its last pixels.
+    extent: DVec2,
+}
+
 pub fn size(bytes: &Bytes) -> Result<Vec2> {
     let upright = |bytes: &[u8]| open(bytes).map(|(header, _)| header.turned(header.size));
     let size = upright(&bytes.first(HEADER_BYTES)?).or_else(|_| upright(&bytes.all()?))?;
@@ -57,11 +63,15 @@ pub fn size(bytes: &Bytes) -> Result<Vec2> {
 /// Turning and colour come after resizing, when there are usually far fewer pixels.
 pub fn draw(bytes: &[u8], window: Window) -> Result<Image> {
     let (header, decoder) = open(bytes)?;
+    let size = header.turned(window.whole);
     let stored = match decoder {
-        Decoder::Jpeg(decoder) => jpeg::decode(*decoder, &header)?,
-        Decoder::Other(decoder) => DynamicImage::from_decoder(decoder).map_err(explain)?.into(),
+        Decoder::Jpeg(decoder) => jpeg::decode(*decoder, &header, size)?,
+        Decoder::Other(decoder) => Decoded {
+            image: DynamicImage::from_decoder(decoder).map_err(explain)?.into(),
+            extent: header.size.as_dvec2(),
+        },
     };
-    let mut image = DynamicImage::from(resized(stored, header.turned(window.whole), &header)?);
+    let mut image = DynamicImage::from(resized(stored, size, header.has_alpha)?);
     image.apply_orientation(header.orientation);
     if window.size() != window.whole {
         image = image.crop_imm(window.left, 0, window.width, window.whole.y);
@@ -71,6 +81,13 @@ pub fn draw(bytes: &[u8], window: Window) -> Result<Image> {
         profile::to_srgb(&mut pixels, profile);
     }
     Ok(Image { size: window.size(), pixels })
+}
+
+/// A JPEG's pixels as they lie in the file, whatever it says of turning and colour.
+pub fn bare_jpeg(bytes: &[u8], stored_size: UVec2, size: UVec2) -> Option<Image> {
+    let Ok((header, Decoder::Jpeg(decoder))) = open(bytes) else { return None };
+    let stored = (header.size == stored_size).then(|| jpeg::decode(*decoder, &header, size))?;
+    Some(Image { size, pixels: resized(stored.ok()?, size, false).ok()?.into_raw() })
 }
 
 fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
@@ -106,14 +123,14 @@ fn orientation_in(exif: &[u8]) -> Orientation {
 }
 
 /// With the resizer's default filter, Lanczos, which keeps scanned text sharp.
-fn resized(stored: RgbaImage, size: UVec2, header: &Header) -> Result<RgbaImage> {
-    if header.size == size {
-        return Ok(stored);
+fn resized(Decoded { image, extent }: Decoded, size: UVec2, has_alpha: bool) -> Result<RgbaImage> {
+    if extent == size.as_dvec2() {
+        return Ok(image);
     }
     let mut resized = RgbaImage::new(size.x, size.y);
-    let from = images::ImageRef::new(stored.width(), stored.height(), &stored, PixelType::U8x4);
+    let from = images::ImageRef::new(image.width(), image.height(), &image, PixelType::U8x4);
     let to = images::Image::from_slice_u8(size.x, size.y, &mut resized, PixelType::U8x4);
-    let options = ResizeOptions::new().use_alpha(header.has_alpha);
+    let options = ResizeOptions::new().use_alpha(has_alpha).crop(0.0, 0.0, extent.x, extent.y);
     let (from, mut to) = (from.map_err(damaged)?, to.map_err(damaged)?);
     Resizer::new().resize(&from, &mut to, &options).map_err(damaged)?;
     Ok(resized)
