@@ -2,7 +2,7 @@
 
 use crate::{
     inputs::{self, write},
-    pdf, print_row,
+    osc, pdf, print_row,
     process::{Folder, cost, is_installed},
     sheets,
 };
@@ -90,7 +90,12 @@ const JOBS: [Job; 14] = [
         ],
     },
     Job { things: "shader functions", usual: 30, make: shader, commands: &[CHECK, HLSL] },
-    Job { things: "OSC messages", usual: 400, make: wall, commands: &["--osc N"] },
+    Job {
+        things: "OSC messages",
+        usual: 2000,
+        make: |_| wall(osc::SHEETS),
+        commands: &["--osc N"],
+    },
 ];
 
 pub fn make(job: usize, size: usize) {

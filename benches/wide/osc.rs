@@ -5,15 +5,17 @@ use std::{net::UdpSocket, sync::Arc};
 use glam::UVec2;
 use leafwright::{
     remote::Links,
-    runtime::{Options, Request},
+    runtime::{Options, Request, STEP},
     studio::{Memory, Mode, Show, Studio},
 };
-use rosc::{OscMessage, OscPacket, OscType};
+use rosc::{OscMessage, OscPacket};
 
 const MESSAGES_A_FRAME: usize = 50;
 
-/// Sends a message to each sheet of `scene.toml`'s wall, and hears what the player sends back.
-pub fn obey(sheets: usize) {
+pub const SHEETS: usize = 20;
+
+/// Moves the sheets of the wall in `scene.toml`, and has the player send its values back.
+pub fn obey(messages: usize) {
     let bind = || UdpSocket::bind("127.0.0.1:0").expect("there is a free port");
     let listener = bind();
     let address = bind().local_addr().expect("it is bound");
@@ -32,17 +34,21 @@ pub fn obey(sheets: usize) {
     let options = Options { watch: Some(Arc::new(|| ())), gpu: None };
     let memory = Memory::in_folder("memory".as_ref());
     let player = &mut Studio::open(show, options, memory).expect("it loads").player;
-    for batch in Vec::from_iter(0..sheets).chunks(MESSAGES_A_FRAME) {
+    for frame in 1..=messages / MESSAGES_A_FRAME {
         // One sender may send only so many in a second.
         let controller = bind();
-        for sheet in batch {
-            let addr = format!("/sheet/wall/{sheet}/params/progress");
-            let message = OscPacket::Message(OscMessage { addr, args: vec![OscType::Float(0.3)] });
+        let send = |addr: String, value: f64| {
+            let message = OscPacket::Message(OscMessage { addr, args: vec![value.into()] });
             let packet = rosc::encoder::encode(&message).expect("it is encoded");
             controller.send_to(&packet, address).expect("it is sent");
+        };
+        let time = frame as f64 * STEP;
+        for fader in 2..MESSAGES_A_FRAME {
+            send(format!("/sheet/wall/{}/params/progress", fader % SHEETS), time.fract());
         }
-        let last = format!("sheet.wall.{}.params.progress", batch[batch.len() - 1]);
-        while !player.tweaks.has(&last) {
+        send("/play".into(), 0.0);
+        send("/time".into(), time);
+        while player.time != time {
             std::thread::yield_now();
             player.advance(UVec2::splat(16), 1.0);
         }
