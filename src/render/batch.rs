@@ -3,8 +3,8 @@
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::{
+    pass::Pass,
     pictures::{Pictures, Prints},
-    recipe::Pass,
     records,
 };
 use crate::{

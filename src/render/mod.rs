@@ -11,6 +11,7 @@ mod growing;
 mod land;
 mod layouts;
 mod paint;
+mod pass;
 mod pictures;
 mod pipelines;
 mod probe;

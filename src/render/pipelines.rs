@@ -12,8 +12,9 @@ use std::{
 use super::{
     Gpu,
     layouts::Layouts,
+    pass::Pass,
     pictures::Mipmaps,
-    recipe::{Pass, Pipeline, Recipe, Setting},
+    recipe::{Pipeline, Recipe, Setting},
 };
 use crate::{
     diagnostic::Result,

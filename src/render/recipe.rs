@@ -6,17 +6,18 @@ use std::{
     sync::Arc,
 };
 
-use wgpu::{CompareFunction, PrimitiveTopology};
+use wgpu::PrimitiveTopology;
 
 use super::{
     Gpu,
     land::TREE_VERTEX,
     layouts::Layouts,
+    pass::{Family, Pass, Surface, Target},
     shadow,
     targets::{COLOR, DEPTH, RAW_COLOR, SAMPLES},
 };
 use crate::{
-    frame::{Program, Quality, Stage, Usage},
+    frame::{Program, Quality, Stage},
     shader::{CONTRACT, GUARD, Shader},
 };
 
@@ -55,43 +56,6 @@ const PLAIN: [&str; 3] = [
     fn effect_bend(position: vec3f, at: u32) -> vec3f { return position; }",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(test, derive(strum::EnumIter))]
-pub enum Pass {
-    LayOut,
-    Deform,
-    Assemble,
-    Shadow,
-    ShadowParts,
-    Solid,
-    /// A cheaper `Solid` for matt things, which all shaders with no `surface` share.
-    Matt,
-    /// A cheaper one still for a matt ground with no picture. Indoors it leaves no depth.
-    Ground,
-    SolidParts,
-    Peel,
-    Blend,
-    /// Blends the last layer that is peeled, and all in front of it.
-    BlendRest,
-    /// Darkens what is there by the shadows that fall on it.
-    CaughtShadow,
-    Inspect,
-    Wire,
-    Sky,
-    Survey,
-    Plant,
-    List,
-    Bake,
-    Tree,
-    TreeShadow,
-    Impostor,
-    ImpostorShadow,
-    InspectTree,
-    InspectImpostor,
-    TreeBounds,
-    Trial,
-}
-
 /// What all the pipelines of a stage have in common.
 #[derive(Clone, Copy, Default)]
 pub struct Setting<'a> {
@@ -117,21 +81,6 @@ pub enum Pipeline {
     Render(wgpu::RenderPipeline),
 }
 
-impl Pass {
-    fn draws_trees(self) -> bool {
-        use Pass::*;
-        matches!(
-            self,
-            Tree | TreeShadow
-                | InspectTree
-                | Impostor
-                | ImpostorShadow
-                | InspectImpostor
-                | TreeBounds
-        )
-    }
-}
-
 impl<'a> Setting<'a> {
     pub fn of(stage: &'a Stage, soft_shadows: bool) -> Self {
         Self {
@@ -150,21 +99,14 @@ impl Hash for Recipe {
 
 impl Recipe {
     pub fn new(pass: Pass, shader: Option<&Shader>, setting: Setting) -> Self {
-        use Pass::*;
-        let moves = matches!(pass, Survey | Plant | Tree | TreeShadow | InspectTree);
-        let is_painted =
-            matches!(pass, Solid | Ground | SolidParts | Blend | BlendRest | Tree | Impostor);
-        let cuts = matches!(
-            pass,
-            ShadowParts | Peel | TreeShadow | ImpostorShadow | InspectTree | InspectImpostor
-        );
-        let surface =
-            shader.filter(|shader| is_painted || pass == Trial || (cuts && shader.changes_alpha));
-        let [deform, surface, bend] = [
-            shader.filter(|_| moves || pass == Deform),
-            surface,
-            setting.bend.filter(|_| moves || matches!(pass, Assemble | Sky)),
-        ];
+        let plan = pass.plan();
+        let calls_surface = |shader: &&Shader| match plan.surface {
+            Surface::Ignores => false,
+            Surface::Cuts => shader.changes_alpha,
+            Surface::Calls => true,
+        };
+        let (deform, bend) = (shader.filter(|_| plan.deforms), setting.bend.filter(|_| plan.bends));
+        let surface = shader.filter(calls_surface);
         let code = |shader: &Shader| shader.deform.clone();
         let mark =
             |(shader, index): (Option<&Shader>, usize)| Some(shader?.functions.get(index)?.mark);
@@ -172,85 +114,68 @@ impl Recipe {
             pass,
             snippets: [deform.map(code), surface.and_then(|it| it.surface.clone()), bend.map(code)],
             marks: [(deform, 0), (surface, 1), (bend, 0)].map(mark),
-            soft_shadows: setting.soft_shadows
-                && (is_painted || matches!(pass, Matt | CaughtShadow)),
+            soft_shadows: setting.soft_shadows && plan.is_lit,
             outdoors: setting.outdoors,
         }
     }
 
-    /// Those that a program is likely to be drawn with.
     pub fn all_for(program: &Program) -> impl Iterator<Item = Self> {
-        use Pass::*;
         let Quality { soft_shadows, outdoors, .. } = program.quality;
         let setting = Setting { soft_shadows, outdoors, bend: program.bend.as_deref() };
-        let passes: &[Pass] = match program {
-            Program { usage: Usage::Forest, .. } => {
-                &[Tree, Plant, Impostor, TreeShadow, Survey, ImpostorShadow, List, Bake]
-            }
-            _ if program.shader.changes_alpha => {
-                &[LayOut, Deform, Assemble, ShadowParts, SolidParts, Peel, Blend, BlendRest]
-            }
-            Program { usage: Usage::Ground, .. } => {
-                &[LayOut, Deform, Assemble, Shadow, Ground, Solid]
-            }
-            _ if program.shader.surface.is_some() => &[LayOut, Deform, Assemble, Shadow, Solid],
-            _ => &[LayOut, Deform, Assemble, Shadow, Matt, Solid],
-        };
-        let trial = program.shader.surface.is_some().then_some(Trial);
-        let passes = passes.iter().copied().chain(trial).chain(outdoors.then_some(Sky));
-        passes.map(move |pass| Self::new(pass, Some(&program.shader), setting))
+        Pass::all_for(program).map(move |pass| Self::new(pass, Some(&program.shader), setting))
     }
 
     pub fn source(&self) -> Vec<&str> {
-        use Pass::*;
+        use Family::*;
+        let family = self.pass.plan().family;
         let light = if self.outdoors { OUTDOORS } else { INDOORS };
         let ground = if self.outdoors { GROUND } else { LEVEL };
-        let parts: &[&[&str]] = match self.pass {
+        let parts: &[&[&str]] = match family {
             LayOut => &[ground, SITE, LAY_OUT],
             Deform => &[DEFORM],
             Assemble => &[ground, SITE, ASSEMBLE],
-            Survey | Plant | List => &[SCATTER],
+            Scatter => &[SCATTER],
+            Paint => &[light, PAINT],
+            Trees => &[light, TREES],
+            Sky => &[light, SKY],
             Bake => &[BAKE],
             Trial => &[TRIAL],
-            Sky => &[light, SKY],
-            pass if pass.draws_trees() => &[light, TREES],
-            _ => &[light, PAINT],
         };
         let snippets =
             self.snippets.iter().zip(PLAIN).map(|(own, plain)| own.as_deref().unwrap_or(plain));
-        let raises = matches!(self.pass, Deform | Assemble | Survey | Plant | List | Trial);
-        let guard = [GUARD, if raises { RAISE_ALARMS } else { HEED_ALARMS }];
         let has_loops = self.snippets.iter().flatten().any(|it| it.contains("effect_begin"));
-        let guard = guard.into_iter().filter(|_| has_loops || (raises && self.pass != Deform));
-        snippets.chain([CONTRACT, RECORDS]).chain(guard).chain(parts.concat()).collect()
+        let guard: &[&str] = match family {
+            Assemble | Scatter | Trial => &[GUARD, RAISE_ALARMS],
+            _ if !has_loops => &[],
+            Deform => &[GUARD, RAISE_ALARMS],
+            _ => &[GUARD, HEED_ALARMS],
+        };
+        snippets
+            .chain([CONTRACT, RECORDS])
+            .chain(guard.iter().copied())
+            .chain(parts.concat())
+            .collect()
     }
 
     pub fn compile(&self, gpu: &Gpu, layouts: &Layouts) -> Pipeline {
-        use Pass::*;
-        let layout = match self.pass {
-            LayOut | Deform | Assemble => &layouts.deforming,
-            Survey | Plant | List => &layouts.scattering,
-            Bake => &layouts.baking,
-            Sky => &layouts.sky,
-            Trial => &layouts.trying,
-            pass if pass.draws_trees() => &layouts.tree_painting,
-            _ => &layouts.painting,
+        let (plan, module) = (self.pass.plan(), gpu.module(&self.source()));
+        let layout = match plan.family {
+            Family::LayOut | Family::Deform | Family::Assemble => &layouts.deforming,
+            Family::Scatter => &layouts.scattering,
+            Family::Paint => &layouts.painting,
+            Family::Trees => &layouts.tree_painting,
+            Family::Sky => &layouts.sky,
+            Family::Bake => &layouts.baking,
+            Family::Trial => &layouts.trying,
         };
-        let module = gpu.module(&self.source());
-        let entry_point = match self.pass {
-            LayOut => "lay_out_samples",
-            Deform => "deform_samples",
-            Assemble => "assemble_points",
-            Survey => "survey",
-            Plant => "plant",
-            List => "list",
-            _ => return Pipeline::Render(self.compile_render(gpu, &module, layout)),
-        };
+        if let Some(target) = plan.target {
+            return Pipeline::Render(self.compile_render(gpu, &module, layout, target));
+        }
         Pipeline::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry_point),
+            label: Some(plan.entry),
             layout: Some(layout),
             module: &module,
-            entry_point: Some(entry_point),
+            entry_point: Some(plan.entry),
             compilation_options: Default::default(),
             cache: None,
         }))
@@ -261,70 +186,47 @@ impl Recipe {
         gpu: &Gpu,
         module: &wgpu::ShaderModule,
         layout: &wgpu::PipelineLayout,
+        target: Target,
     ) -> wgpu::RenderPipeline {
-        use {CompareFunction::*, Pass::*};
-        let pass = self.pass;
-        let (vertex, fragment, compare) = match pass {
-            ShadowParts => ("to_sun_painted", Some("shadow_parts"), Greater),
-            Solid => ("to_camera", Some("solid"), Greater),
-            Matt => ("to_camera", Some("matt_printed"), Greater),
-            Ground => ("to_camera", Some("matt_blank"), Greater),
-            SolidParts => ("to_camera", Some("solid_parts"), Greater),
-            Peel => ("to_camera", Some("peel"), Less),
-            Blend => ("to_camera", Some("blend"), Equal),
-            BlendRest => ("to_camera", Some("blend"), GreaterEqual),
-            CaughtShadow => ("to_camera", Some("caught_shadow"), Greater),
-            Inspect => ("to_camera", Some("inspect"), Greater),
-            Wire => ("to_camera_in_front", Some("wire"), GreaterEqual),
-            Sky => ("sky_corner", Some("sky"), GreaterEqual),
-            Bake => ("to_view", Some("bake"), Greater),
-            Tree => ("mesh_to_camera", Some("mesh_pixel"), Greater),
-            TreeShadow => ("mesh_to_sun", Some("mesh_shadow"), Greater),
-            Impostor => ("quad_to_camera", Some("quad_pixel"), Greater),
-            ImpostorShadow => ("quad_to_sun", Some("quad_shadow"), Greater),
-            InspectTree => ("mesh_to_camera", Some("mesh_inspected"), Greater),
-            InspectImpostor => ("quad_to_camera", Some("quad_inspected"), Greater),
-            TreeBounds => ("bounds_to_camera", Some("bounds_pixel"), Greater),
-            Trial => ("trial_corner", Some("try_surface"), Always),
-            _ => ("to_sun", None, Greater),
-        };
-        let is_shadow = matches!(pass, Shadow | ShadowParts | TreeShadow | ImpostorShadow);
-        let blends = matches!(pass, Blend | BlendRest | CaughtShadow | Wire);
+        let (pass, plan) = (self.pass, self.pass.plan());
         let colors = [COLOR, RAW_COLOR].map(|format| {
-            let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            Some(wgpu::ColorTargetState { blend, ..format.into() })
+            let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+            Some(wgpu::ColorTargetState {
+                blend: (target == Target::Over).then_some(blend),
+                ..format.into()
+            })
         });
-        let targets = match pass {
-            Bake => &colors[..],
-            _ if is_shadow || matches!(pass, Peel | Trial) => &[],
-            _ => &colors[..1],
+        let targets = match target {
+            Target::Views => &colors[..],
+            Target::Color | Target::Over => &colors[..1],
+            Target::Depth | Target::ShadowMap => &[],
         };
         let topology = match pass {
-            Wire | TreeBounds => PrimitiveTopology::LineList,
+            Pass::Wire | Pass::TreeBounds => PrimitiveTopology::LineList,
             _ => PrimitiveTopology::TriangleList,
         };
+        let is_backdrop = pass == Pass::Sky || (pass == Pass::Ground && !self.outdoors);
+        let is_shadow = target == Target::ShadowMap;
+        let soft_shadows = [("SOFT_SHADOWS", self.soft_shadows.into())];
+        let has_light = matches!(plan.family, Family::Paint | Family::Trees | Family::Sky);
         let compilation_options = wgpu::PipelineCompilationOptions {
-            constants: if matches!(pass, Bake | Trial) {
-                &[]
-            } else {
-                &[("SOFT_SHADOWS", self.soft_shadows.into())]
-            },
+            constants: if has_light { &soft_shadows } else { &[] },
             ..Default::default()
         };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: fragment,
+            label: plan.fragment,
             layout: Some(layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(vertex),
+                entry_point: Some(plan.entry),
                 compilation_options: compilation_options.clone(),
-                buffers: if matches!(pass, Tree | TreeShadow | InspectTree | Bake) {
+                buffers: if plan.deforms || pass == Pass::Bake {
                     &[Some(TREE_VERTEX)]
                 } else {
                     &[]
                 },
             },
-            fragment: fragment.map(|entry_point| wgpu::FragmentState {
+            fragment: plan.fragment.map(|entry_point| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry_point),
                 compilation_options,
@@ -333,10 +235,8 @@ impl Recipe {
             primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: if is_shadow && !self.outdoors { shadow::FORMAT } else { DEPTH },
-                depth_write_enabled: Some(
-                    !blends && pass != Sky && (pass != Ground || self.outdoors),
-                ),
-                depth_compare: Some(compare),
+                depth_write_enabled: Some(target != Target::Over && !is_backdrop),
+                depth_compare: Some(plan.depth_test),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

@@ -227,7 +227,10 @@ impl Point {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::render::recipe::{Pass, Recipe, Setting};
+    use crate::render::{
+        pass::Pass,
+        recipe::{Recipe, Setting},
+    };
 
     pub fn size_in_wgsl(name: &str) -> usize {
         let source = Recipe::new(Pass::List, None, Setting::default()).source().concat();

@@ -15,7 +15,10 @@ use naga::{
 };
 use strum::IntoEnumIterator;
 
-use super::recipe::{Pass, Recipe, Setting};
+use super::{
+    pass::Pass,
+    recipe::{Recipe, Setting},
+};
 use crate::{
     shader::Shader,
     source::{self, Files},

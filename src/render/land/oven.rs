@@ -9,7 +9,8 @@ use crate::{
     forest::Species,
     render::{
         Pipelines,
-        recipe::{Pass, Setting},
+        pass::Pass,
+        recipe::Setting,
         targets::{self, COLOR, DEPTH, RAW_COLOR, SAMPLES},
     },
 };

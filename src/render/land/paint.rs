@@ -14,7 +14,7 @@ use super::{
 use crate::{
     diagnostic::Result,
     frame::{Land, Wrap},
-    render::{batch::Batch, paint::Painting, recipe::Pass},
+    render::{batch::Batch, paint::Painting, pass::Pass},
     scene::Inspection,
 };
 
