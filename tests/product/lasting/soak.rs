@@ -13,10 +13,12 @@ pages = 'book.pdf'
 shader = 'curl.wgsl'
 grid = [4, 4]
 turn_time = 0.2
+cast_shadows = false
 gloss = 0.NUMBER
 [sheet.card]
 front = 'a.png'
 grid = [1, 1]
+cast_shadows = false
 [render]
 shadows = 'hard'";
 const SHADER: &str = "struct Params { progress: f32 }
@@ -125,12 +127,15 @@ fn reload(folder: &Folder, live: &mut Live, number: usize) {
         None if is_broken => folder.write("book.pdf", "%PDF-"),
         None => folder.write("book.pdf", pdf::book(10 + number % 2)),
     }
-    eventually("the reload", || {
-        live.0.player.advance([48, 32].into(), 1.0);
+    let has_drawn = eventually("the reload", || {
+        let has_drawn = live.0.player.advance([48, 32].into(), 1.0);
         let is_new = !Arc::ptr_eq(&before, &live.runtime().playback.project);
-        (live.has_fault() == is_broken && is_new != is_broken).then_some(())
+        (live.has_fault() == is_broken && is_new != is_broken).then_some(has_drawn)
     });
-    live.frame();
+    if !has_drawn {
+        live.frame();
+    }
+    live.runtime().renderer.gpu().wait(None).unwrap();
 }
 
 /// To the end of the book and back. A software driver is slow, so only some are drawn, in the air.
