@@ -131,6 +131,28 @@ fn a_file_that_is_never_closed_loads_in_the_end() {
 }
 
 #[test]
+fn a_file_that_is_emptied_and_closed_waits_for_its_content() {
+    let loader = Loader::of_file(project());
+    fs::write(loader.path(FILE), "").unwrap();
+    loader.expect_nothing();
+    fs::write(loader.path(FILE), "filled").unwrap();
+    assert_eq!(loader.next(), "filled");
+    fs::write(loader.path(FILE), "").unwrap();
+    assert_eq!(loader.next(), "");
+}
+
+#[test]
+fn a_load_that_a_save_overtakes_is_made_again_even_if_the_save_is_undone() {
+    let (folder, files, mut watcher) = (project(), Files::default(), Watcher::new());
+    read_file(folder.path(), &files);
+    assert!(!watcher.is_overtaken(&files.dependencies(), false));
+    fs::write(folder.path().join(FILE), "second").unwrap();
+    assert!(watcher.is_overtaken(&files.dependencies(), false));
+    fs::write(folder.path().join(FILE), "first").unwrap();
+    assert!(watcher.wait(&files.dependencies()));
+}
+
+#[test]
 fn reading_saving_the_same_and_saving_a_neighbour_load_nothing() {
     let loader = Loader::of_file(project());
     fs::write(loader.path(FILE), fs::read(loader.path(FILE)).unwrap()).unwrap();

@@ -52,7 +52,11 @@ impl History {
             self.weight += state.weight();
             self.checkpoints.push_back(state.clone());
         }
-        while self.weight > MAX_WEIGHT && self.rebase() {}
+        // A stream of tweaks leaves no checkpoint but this one for `record` to make room with.
+        let is_full = |log: &VecDeque<(u64, Input)>| {
+            log.get(MAX_INPUTS - 1).is_some_and(|(step, _)| *step < state.steps)
+        };
+        while (self.weight > MAX_WEIGHT || is_full(&self.log)) && self.rebase() {}
     }
 
     /// Gives up the oldest stretch. Returns false if there is none.
@@ -73,5 +77,23 @@ impl History {
     /// For when the same input would no longer lead to them.
     pub fn forget_checkpoints(&mut self) {
         (self.checkpoints, self.weight) = Default::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_still_get_through_when_every_step_has_a_tweak() {
+        let (mut history, mut state) = (History::new(State::default(), []), State::default());
+        for step in 0..MAX_INPUTS as u64 + 10 {
+            history.forget_checkpoints();
+            history.record(step, Input::Message { address: String::new(), arguments: Vec::new() });
+            assert_eq!(history.since(step).count(), 1);
+            state.steps += 1;
+            history.passed(&state);
+        }
+        assert!(history.log.len() < MAX_INPUTS);
     }
 }

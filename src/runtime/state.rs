@@ -52,6 +52,8 @@ pub struct BookState {
     pub is_cued: bool,
     /// The `progress` that held a leaf up until a visitor took over. Another value holds one up again.
     pub let_down: Option<f64>,
+    /// The page that a shorter version of the book has lost, as one that is half copied may.
+    pub lost_page: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +79,7 @@ impl BookState {
             under_way: VecDeque::new(),
             is_cued: false,
             let_down: None,
+            lost_page: None,
         }
     }
 }
@@ -133,7 +136,9 @@ impl State {
                     ..book
                 }
             } else {
-                BookState::open_at(volume, self.page(before))
+                let page = self.books[&before.section].lost_page.unwrap_or(self.page(before));
+                let lost_page = Some(page).filter(|page| *page as usize > volume.pages.len());
+                BookState { lost_page, ..BookState::open_at(volume, page) }
             };
             carried.books.insert(after.section, book);
         }

@@ -164,6 +164,7 @@ impl<'a> Stepper<'a> {
                 events.push(Event::TurnEnded { book, page: page(reached) });
             }
             if goal != from {
+                state.lost_page = None;
                 state.under_way.push_back((goal, goal > from));
                 events.push(Event::TurnStarted { book, from: page(from), to: page(goal) });
             }

@@ -152,6 +152,26 @@ fn a_new_timeline_shows_the_same_moment_but_leaves_a_visitors_page_alone() {
 }
 
 #[test]
+fn a_page_that_a_shorter_book_lacks_is_opened_again_unless_the_reader_has_moved_on() {
+    let folder = project();
+    let mut runtime = folder.watch();
+    runtime.playback.input(Input::GoTo { book: "book.main".into(), page: 24 });
+    folder.write("a.rhai", "let album = book(\"main\");");
+    await_reload(&mut runtime);
+    let mut time = 0.0;
+    let mut page_of = |pages, key: Option<&str>| {
+        key.inspect(|key| runtime.playback.input(Input::Key((*key).into())));
+        time += 5.0;
+        runtime.seek(time).unwrap();
+        folder.write("book.pdf", pdf::book(pages));
+        await_reload(&mut runtime);
+        page(&runtime)
+    };
+    assert_eq!([4, 8, 31, 8].map(|pages| page_of(pages, None)), [4, 8, 24, 8]);
+    assert_eq!(page_of(30, Some("Left")), 6);
+}
+
+#[test]
 fn a_new_project_shows_each_save_of_its_curl_and_still_turns_like_a_book() {
     let folder = Folder::with(&[]);
     folder.run(&["new", "."], 0);

@@ -71,12 +71,12 @@ fn rename(folder: &Folder, from: &str, to: &str) {
     fs::rename(folder.path(from), folder.path(to)).unwrap();
 }
 
-/// Stops before the card, and then in the middle of its table.
-fn write_slowly(folder: &Folder, name: &str, pause: Duration) {
+/// For longer than a poll, the file is a good scene without the card.
+fn write_slowly(folder: &Folder, name: &str) {
     let (mut file, scene) = (File::create(folder.path(name)).unwrap(), green_scene());
     let (start, rest) = scene.split_at(scene.find("[sheet").unwrap());
-    for part in [start, &rest[..5], &rest[5..]] {
-        sleep(pause);
+    for part in [start].into_iter().chain(["\n"; 8]).chain([rest]) {
+        sleep(PAUSE / 3);
         file.write_all(part.as_bytes()).unwrap();
     }
 }
@@ -86,7 +86,7 @@ pub fn in_place(folder: &Folder) {
 }
 
 pub fn in_parts(folder: &Folder) {
-    write_slowly(folder, SCENE, PAUSE);
+    write_slowly(folder, SCENE);
 }
 
 pub fn truncated_long_before(folder: &Folder) {
@@ -120,7 +120,7 @@ pub fn through_a_link(folder: &Folder) {
     symlink("../elsewhere/real.toml", folder.path("project/link")).unwrap();
     rename(folder, "project/link", SCENE);
     sleep(3 * PAUSE);
-    write_slowly(folder, "elsewhere/real.toml", PAUSE / 3);
+    write_slowly(folder, "elsewhere/real.toml");
 }
 
 pub fn an_import(folder: &Folder) {
@@ -191,5 +191,5 @@ pub fn a_pdf_of_the_same_size_and_date(folder: &Folder) {
 pub fn with_no_event(folder: &Folder) {
     fs::hard_link(folder.path(SCENE), folder.path("twin.toml")).unwrap();
     sleep(PAUSE);
-    write_slowly(folder, "twin.toml", PAUSE / 2);
+    write_slowly(folder, "twin.toml");
 }
