@@ -21,7 +21,9 @@ const GLIMPSE: UVec2 = UVec2::new(64, 36);
 
 pub fn run(scene: &SceneArguments, as_json: bool) -> Outcome {
     let (mut objects, mut faults) = (Map::new(), Faults::default());
+    let mut warnings = Vec::new();
     let ended = open(scene).and_then(|mut runtime| {
+        warnings = runtime.project().warnings();
         for object in &runtime.project().objects {
             if as_json {
                 objects.insert(object.name.clone(), summary(object).into());
@@ -33,7 +35,9 @@ pub fn run(scene: &SceneArguments, as_json: bool) -> Outcome {
     });
     faults.add(ended.err());
     if as_json {
-        let diagnostics: Vec<_> = faults.0.iter().flat_map(entries).collect();
+        let errors = faults.0.iter().flat_map(|fault| entries("error", fault));
+        let warnings = warnings.iter().flat_map(|warning| entries("warning", &warning.0));
+        let diagnostics: Vec<_> = errors.chain(warnings).collect();
         say(json!({ "objects": objects, "diagnostics": diagnostics }));
     }
     faults.outcome()
@@ -68,12 +72,12 @@ fn exercise(runtime: &mut Runtime, faults: &mut Faults) -> Result<()> {
 }
 
 /// An error, and then a note for each further place that it points at.
-fn entries(fault: &Diagnostic) -> Vec<Value> {
+fn entries(severity: &str, fault: &Diagnostic) -> Vec<Value> {
     let mut labels = fault.labels.iter();
     let first = labels.next();
     let lines = [Some(&fault.message), first.map(|label| &label.message), fault.help.as_ref()];
     let lines: Vec<_> = lines.into_iter().flatten().filter(|it| !it.is_empty()).cloned().collect();
-    let error = entry("error", &lines.join("\n"), first.map(|label| &label.span));
+    let error = entry(severity, &lines.join("\n"), first.map(|label| &label.span));
     let notes = labels.map(|label| entry("note", &label.message, Some(&label.span)));
     [error].into_iter().chain(notes).collect()
 }

@@ -4,9 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use glam::UVec2;
 
-use crate::output::Bits;
+use crate::{output::Bits, scene::MAX_SIDE};
 
-const MAX_SIDE: u32 = 16_384;
 const MAX_CELLS: u32 = 64;
 const SECONDS: RangeInclusive<f64> = 0.0..=1e8;
 const RATES: RangeInclusive<f64> = 0.001..=100_000.0;

@@ -9,19 +9,26 @@ use glam::Vec2;
 use resvg::{
     tiny_skia::{Pixmap, Transform},
     usvg::{
-        self, Font, FontData, FontKey, FontResolver, FontdbResolver, ImageHrefResolver, Options,
-        Resolvers, Tree,
+        self, Fill, Font, FontData, FontKey, FontResolver, FontdbResolver, Group,
+        ImageHrefResolver, ImageKind, Node, Options, Paint, Resolvers, Stroke, Tree,
         fontdb::{Database, FaceInfo, Language, Source},
     },
 };
 
 use super::{
-    Image, Picture, bytes::Bytes, failure::damaged, fonts, image::Window, picture::Format,
+    Image, Picture,
+    bytes::Bytes,
+    failure::{damaged, within},
+    fonts,
+    image::Window,
+    picture::Format,
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
     source::{self, Files, hash},
 };
+
+const MAX_PART_PIXELS: usize = 1 << 28;
 
 pub struct Svg(Bytes);
 
@@ -75,7 +82,7 @@ impl Svg {
         let tree = parse(&text, &Resolvers { image_href, font: &fonts })?;
         match broken_link.into_inner().or(fonts.lacked.get().copied().map(fonts::missing)) {
             Some(error) => Err(error),
-            None => Ok(render(&tree, window)),
+            None => render(&tree, window),
         }
     }
 
@@ -125,7 +132,7 @@ impl Svg {
 /// Draws an SVG of our own making, with whatever fonts there are.
 pub fn draw_text(text: &str, window: Window) -> Result<Image> {
     let fonts = Fonts::with(Vec::new());
-    Ok(render(&parse(text, &Resolvers { font: &fonts, ..Resolvers::default() })?, window))
+    render(&parse(text, &Resolvers { font: &fonts, ..Resolvers::default() })?, window)
 }
 
 fn parse(text: &str, resolvers: &Resolvers) -> Result<Tree> {
@@ -135,13 +142,46 @@ fn parse(text: &str, resolvers: &Resolvers) -> Result<Tree> {
     })
 }
 
-fn render(tree: &Tree, window: Window) -> Image {
+fn render(tree: &Tree, window: Window) -> Result<Image> {
     let size = window.size();
-    let Some(mut pixmap) = Pixmap::new(size.x, size.y) else { return Image::blank(size) };
+    let Some(mut pixmap) = Pixmap::new(size.x, size.y) else { return Ok(Image::blank(size)) };
     let scale = window.whole.as_vec2() / Vec2::new(tree.size().width(), tree.size().height());
+    check_scratch(tree.root(), scale.max_element())?;
     let stretch = Transform::from_scale(scale.x, scale.y);
     resvg::render(tree, stretch.post_translate(-(window.left as f32), 0.0), &mut pixmap.as_mut());
-    Image { size, pixels: pixmap.take_demultiplied() }
+    Ok(Image { size, pixels: pixmap.take_demultiplied() })
+}
+
+/// resvg allocates each pattern's tile and each embedded picture whole, whatever size it claims.
+fn check_scratch(group: &Group, scale: f32) -> Result<()> {
+    for node in group.children() {
+        let enlarged = |by: Transform| scale * Vec2::from(by.get_scale()).max_element();
+        let check =
+            |pixels: f32| within(MAX_PART_PIXELS, pixels as usize, "pixels in one part of it");
+        match node {
+            Node::Group(group) => check_scratch(group, scale)?,
+            Node::Image(image) if !matches!(image.kind(), ImageKind::SVG(_)) => {
+                check(image.size().width() * image.size().height())?;
+            }
+            Node::Path(path) => {
+                let paints = [path.fill().map(Fill::paint), path.stroke().map(Stroke::paint)];
+                for paint in paints.into_iter().flatten() {
+                    let Paint::Pattern(tile) = paint else { continue };
+                    let scale = enlarged(path.abs_transform().pre_concat(tile.transform()));
+                    check(tile.rect().width() * scale * tile.rect().height() * scale)?;
+                }
+            }
+            _ => {}
+        }
+        let mut inner = Ok(());
+        node.subroots(|root| {
+            if inner.is_ok() {
+                inner = check_scratch(root, enlarged(node.abs_transform()));
+            }
+        });
+        inner?;
+    }
+    Ok(())
 }
 
 /// What may be links to other files. It is a search, since parsing every page would slow opening.

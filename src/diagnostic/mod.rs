@@ -1,5 +1,6 @@
 //! Errors that point into the user's files.
 
+mod lookalike;
 mod report;
 
 use std::{fmt, ops::Range, path::PathBuf, sync::Arc};

@@ -8,7 +8,7 @@ use codespan_reporting::{
     term,
 };
 
-use super::{Diagnostic, Label, Span, Text, Warning};
+use super::{Diagnostic, Label, Span, Text, Warning, lookalike};
 
 /// In bytes. A file that a program wrote may be all one line, and a message may quote any value.
 const LONGEST_LINE: usize = 1000;
@@ -42,6 +42,7 @@ fn write(diagnostic: &Diagnostic, severity: Severity, f: &mut fmt::Formatter<'_>
         let label = if index == 0 { report::Label::primary } else { report::Label::secondary };
         report.labels.push(label(file, span.bytes.clone()).with_message(message));
     }
+    report.notes.extend(diagnostic.labels.first().and_then(|it| lookalike::note(&it.span)));
     report.notes.extend(diagnostic.help.clone());
     let text = term::emit_into_string(&term::Config::default(), &files, &report);
     f.write_str(text.as_deref().unwrap_or(&diagnostic.message).trim_end())

@@ -1,12 +1,13 @@
 //! What a scene has out of doors: a bend, hills, air and forests.
 
-use std::sync::Arc;
+use std::{f32::consts::PI, sync::Arc};
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Camera;
 use crate::{
     content::Picture,
+    diagnostic::{Diagnostic, Result},
     forest::{Map, Species},
     shader::Shader,
 };
@@ -124,6 +125,27 @@ impl Hills {
 
 impl Forest {
     pub const MAX_SPECIES: usize = 8;
+    /// How many crowns may lie over one spot. A frame's work grows with it, and it is usually 1 to 3.
+    const MAX_OVERLAP: f32 = 50.0;
+    /// So few may stand as close as they like.
+    const HUDDLE: u32 = 1000;
+
+    /// Refuses trees that stand so close, for their size, that no GPU could draw them.
+    pub fn check_room(
+        species: &[Arc<Species>],
+        count: Option<u32>,
+        spacing: f32,
+        scales: Vec2,
+    ) -> Result<()> {
+        let radius = species.iter().map(|it| it.radius).sum::<f32>() / species.len() as f32;
+        let least = radius * scales.element_sum() / 2.0 * (PI / Self::MAX_OVERLAP).sqrt();
+        if spacing >= least || count.is_some_and(|count| count <= Self::HUDDLE) {
+            return Ok(());
+        }
+        let error = format!("this forest is over {} trees deep at every spot", Self::MAX_OVERLAP);
+        let least = (100.0 * least).ceil() / 100.0;
+        Err(Diagnostic::new(error).help(format!("raise `spacing` to {least}, or lower `scale`")))
+    }
 
     /// How many slots a counted forest has across and down.
     pub fn slots(&self) -> Option<DVec2> {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::Input;
+use super::{Input, input::whole};
 use crate::{
     diagnostic::{Diagnostic, Result},
     source::Files,
@@ -16,9 +16,10 @@ const MAX_SECONDS: f64 = 24.0 * 3600.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Gesture {
+    #[serde(deserialize_with = "whole")]
     format: u32,
     /// The page that each book, by its address, is open at when it starts.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub pages: BTreeMap<String, u32>,
     /// Each with its time in seconds.
     pub events: Vec<(f64, Input)>,

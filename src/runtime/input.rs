@@ -1,7 +1,8 @@
 //! What a visitor does, as data that can be logged, saved and replayed.
 
 use glam::{DVec3, UVec2, Vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value as Json;
 
 use crate::param::Value;
 
@@ -19,6 +20,7 @@ pub enum Input {
     /// Opens a book, named by its address, at a page counted from 1.
     GoTo {
         book: String,
+        #[serde(deserialize_with = "whole")]
         page: u32,
     },
     /// From another program, for the script.
@@ -32,6 +34,7 @@ pub enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct View {
+    #[serde(deserialize_with = "whole")]
     pub size: [u32; 2],
     /// Pixels for each dp.
     pub scale: f32,
@@ -62,4 +65,23 @@ impl Default for View {
     fn default() -> Self {
         Self::of_size(UVec2::new(1920, 1080))
     }
+}
+
+/// Reads whole numbers, which the program that wrote a gesture may well have given a point.
+pub(super) fn whole<'de, D: Deserializer<'de>, T: de::DeserializeOwned>(
+    from: D,
+) -> Result<T, D::Error> {
+    fn without_points(json: &mut Json) {
+        match json {
+            Json::Array(items) => items.iter_mut().for_each(without_points),
+            Json::Object(items) => items.values_mut().for_each(without_points),
+            _ => match json.as_f64() {
+                Some(number) if number.fract() == 0.0 => *json = (number as i64).into(),
+                _ => {}
+            },
+        }
+    }
+    let mut json = Json::deserialize(from)?;
+    without_points(&mut json);
+    serde_json::from_value(json).map_err(de::Error::custom)
 }

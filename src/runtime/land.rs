@@ -69,7 +69,11 @@ impl Loading<'_> {
         let species = species.collect::<Result<_>>().map_err(|error| blame("model", error))?;
         let density = forest.density.as_ref().map(|name| self.map(name)).transpose();
         let density = density.map_err(|error| blame("density", error))?;
-        Ok(Body::Forest(Woods { species, density, count: forest.count }))
+        let woods = Woods { species, density, count: forest.count };
+        let (spacing, _) = woods.spacing_and_height(forest);
+        frame::Forest::check_room(&woods.species, woods.count, spacing, forest.scale)
+            .map_err(|error| self.scene.blame(&format!("{name}.spacing"), error))?;
+        Ok(Body::Forest(woods))
     }
 
     fn species(&mut self, levels: &[String], colors: VertexColors) -> Result<Arc<Species>> {

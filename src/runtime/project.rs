@@ -12,6 +12,7 @@ use super::{compose::Framing, recording::Recording};
 use crate::{
     book::Leaves,
     content::{Document, Heading, Link, Model, Picture, Target},
+    diagnostic::Warning,
     forest::{Map, Species},
     frame::{Program, Quality, Usage},
     param::{Catalog, Kind, Layer, Origin, Param, Slot, Values},
@@ -113,6 +114,18 @@ impl Project {
 
     pub fn world(&self) -> Option<&Object> {
         self.objects.iter().find(|object| matches!(object.body, Body::World))
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for Program { shader, bend, .. } in self.shaders() {
+            for warning in bend.iter().chain([&shader]).flat_map(|it| &it.warnings) {
+                if !warnings.contains(warning) {
+                    warnings.push(warning.clone());
+                }
+            }
+        }
+        warnings
     }
 
     /// Those of its insets too.

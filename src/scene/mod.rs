@@ -1,5 +1,6 @@
 //! TOML to a description: which objects there are, and what is written at each address.
 
+mod capacity;
 mod entry;
 mod keys;
 mod outdoors;
@@ -8,6 +9,7 @@ mod save;
 mod schema;
 mod table;
 mod tables;
+mod written;
 
 use std::{
     collections::HashMap,
@@ -21,15 +23,17 @@ pub use save::{toml, with_values};
 pub use schema::schema;
 pub use table::{Table, TableKind, names_files};
 pub use tables::*;
+pub use written::Written;
 
 use crate::{
     diagnostic::{Diagnostic, Result},
-    param::{Catalog, Kind, Layer, Origin, Param, Section, Value},
+    param::{Kind, Origin, Param, Section, Value},
     source::{self, Files},
 };
 
 const FORMAT: f64 = 1.0;
 pub const USUAL_SIZE: glam::Vec2 = glam::Vec2::new(2.0, 2.8);
+const MAX_COUNT: i64 = 1_000_000;
 pub const MAX_GRID: u32 = 1024;
 /// Of a picture that is written, in pixels.
 pub const MAX_SIDE: u32 = 16_384;
@@ -44,13 +48,6 @@ pub struct Scene {
     entries: Vec<Entry>,
     /// The entry in force at each address.
     latest: HashMap<String, usize>,
-}
-
-/// What the scene file and `--set` say.
-#[derive(Debug, Default)]
-pub struct Written {
-    pub file: Layer,
-    pub command_line: Layer,
 }
 
 pub fn is_scene_file(path: &Path) -> bool {
@@ -79,7 +76,7 @@ impl Scene {
         let mut scene = Self { folder: folder.to_owned(), ..Self::empty() };
         entries.into_iter().try_for_each(|entry| scene.add(entry))?;
         scene.complete_screen_positions();
-        Ok(scene)
+        scene.check_capacity().map(|()| scene)
     }
 
     pub fn empty() -> Self {
@@ -148,22 +145,6 @@ impl Scene {
         self.tables.iter().any(|table| tweak.address.starts_with(&format!("{}.", table.name)))
     }
 
-    /// Any other table is checked as a key, so that a misspelt one is found even if it is empty.
-    fn is_known_table(&self, entry: &Entry) -> bool {
-        let (inner, name) =
-            (format!("{}.", entry.address), entry.address.rsplit('.').next().unwrap_or_default());
-        let next = self.latest.get(&entry.address).and_then(|index| self.entries.get(index + 1));
-        let depth = entry.address.matches('.').count();
-        let is_object = TableKind::ALL
-            .iter()
-            .any(|(kind, it)| it.has_names() && entry.address.starts_with(kind));
-        entry.value == Value::Unset
-            && (depth <= usize::from(is_object)
-                || ["params", "leaf"].contains(&name)
-                || name.parse::<u32>().is_ok()
-                || next.is_some_and(|next| next.address.starts_with(&inner)))
-    }
-
     /// On the screen, x and y are enough for a position.
     fn complete_screen_positions(&mut self) {
         for index in 0..self.entries.len() {
@@ -206,40 +187,6 @@ impl Scene {
             instances: table.kind.instances(),
             shader: None,
         })
-    }
-
-    /// When `--set` tries another shader, the file's values for the old one are not mistakes.
-    fn is_for_replaced_shader(&self, entry: &Entry) -> bool {
-        let table = self.tables.iter().find(|table| {
-            entry
-                .address
-                .strip_prefix(&table.name)
-                .is_some_and(|rest| rest.starts_with('.') && rest.contains(".params."))
-        });
-        let shader = table.and_then(|table| self.entry(&format!("{}.shader", table.name)));
-        entry.origin == Origin::File
-            && shader.is_some_and(|shader| shader.origin == Origin::CommandLine)
-    }
-
-    /// Checks what is written at the `wanted` addresses against a catalog.
-    pub fn written(&self, catalog: &Catalog, wanted: impl Fn(&str) -> bool) -> Result<Written> {
-        let mut written = Written::default();
-        let is_value = |entry: &&Entry| {
-            !["format", "script"].contains(&entry.address.as_str()) && !self.is_known_table(entry)
-        };
-        for entry in self.entries.iter().filter(is_value).filter(|entry| wanted(&entry.address)) {
-            let slot = catalog.resolve_settable(&entry.address);
-            if slot.is_err() && self.is_for_replaced_shader(entry) {
-                continue;
-            }
-            let slot = slot.map_err(|error| error.at(&entry.key_span))?;
-            let layer = match entry.origin {
-                Origin::File => &mut written.file,
-                _ => &mut written.command_line,
-            };
-            layer.insert(slot, entry.value_for(catalog.param(slot))?);
-        }
-        Ok(written)
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3, EulerRot, Quat, UVec2, Vec2, Vec3};
 
 use super::{
-    MAX_GRID, MAX_SIDE,
+    MAX_COUNT, MAX_GRID, MAX_SIDE,
     keys::{Color, Field, Key, Keys, PictureName, choice, keys},
 };
 use crate::{
@@ -141,7 +141,7 @@ keys! {
         /// The picture on the back.
         back: Option<PictureName>;
         /// How many there are, laid out in a grid.
-        count: u32 = 1 => limits(1, 1_000_000).fixed();
+        count: u32 = 1 => limits(1, MAX_COUNT).fixed();
         /// From one to the next, across and down. Without it, they have room to turn.
         spacing: Option<Vec2>;
         /// Radius of the corners.
@@ -203,7 +203,7 @@ keys! {
         /// From one copy of it to the next.
         repeat: Option<DVec3>;
         /// How many copies `repeat` makes. Without it, they go on for ever, both ways.
-        count: Option<u32> => limits(1, 1_000_000);
+        count: Option<u32> => limits(1, MAX_COUNT);
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
     easing,
     engine::ENGINE,
     host::Host,
+    naming::{last_word, named},
     rules::{DRAG_FIELDS, RULES},
     sources::{Source, Sources, literal},
 };
@@ -77,23 +78,10 @@ pub fn parameter_names(sources: &Sources) -> Result<Vec<String>> {
 
 /// The last word of every address or key that a function could be setting.
 pub fn mentioned(sources: &Sources) -> BTreeSet<String> {
-    let assigns = |node: &ASTNode| matches!(node, ASTNode::Stmt(Stmt::Assignment(_)));
     let mut words = BTreeSet::new();
     for source in &sources.0 {
         source.ast.clone_functions_only().walk(&mut |path| {
-            let word = match path.last() {
-                Some(ASTNode::Expr(Expr::StringConstant(text, _))) => text.rsplit('.').next(),
-                Some(ASTNode::Expr(Expr::Property(property, _))) if path.iter().any(assigns) => {
-                    Some(property.2.as_str())
-                }
-                Some(ASTNode::Expr(Expr::MethodCall(call, _))) => match call.name.as_str() {
-                    "orbit" => Some("position"),
-                    "turn" => Some("progress"),
-                    _ => None,
-                },
-                _ => None,
-            };
-            words.extend(word.map(String::from));
+            words.extend(named(path).map(|(name, _)| last_word(name).to_owned()));
             true
         });
     }

@@ -27,6 +27,7 @@ mod fault;
 mod host;
 mod load;
 mod moves;
+mod naming;
 mod noise;
 mod overview;
 mod record;

@@ -1,8 +1,12 @@
 //! What a script does, for showing to its user: its steps, and where it sets a value.
 
-use rhai::{ASTNode, Expr, Stmt};
+use rhai::{ASTNode, Expr};
 
-use super::{Action, Script, State, rules::Rule};
+use super::{
+    Action, Script, State,
+    naming::{last_word, named},
+    rules::Rule,
+};
 use crate::{
     curve::Curve,
     diagnostic::Span,
@@ -85,35 +89,17 @@ impl Script {
                     || sequences.any(|it| it.tracks.contains_key(&slot))
             }
         };
-        let last_word = |name| str::rsplit(name, '.').next().unwrap_or_default();
         let key = if param.kind == Kind::Curve { "curve" } else { last_word(&param.name) };
         let object = last_word(&score.catalog.sections()[slot.section].name);
 
         let mut places = Vec::new();
         for source in &self.sources.0 {
             source.ast.walk(&mut |path| {
-                let is_within = |is: fn(&ASTNode) -> bool| path.iter().any(is);
-                let named = match path.last() {
-                    _ if is_within(is_get) => None,
-                    Some(ASTNode::Expr(Expr::StringConstant(text, at))) => {
-                        Some((text.as_str(), at))
-                    }
-                    Some(ASTNode::Expr(Expr::Property(property, at)))
-                        if is_within(is_assignment) =>
-                    {
-                        Some((property.2.as_str(), at))
-                    }
-                    Some(ASTNode::Expr(Expr::MethodCall(call, at))) => match call.name.as_str() {
-                        "turn" => Some(("progress", at)),
-                        "orbit" => Some(("position", at)),
-                        _ => None,
-                    },
-                    _ => None,
-                };
-                if let Some((name, at)) = named.filter(|it| it.0.rsplit('.').next() == Some(key)) {
+                let named = named(path).filter(|_| !path.iter().any(is_get));
+                if let Some((name, at)) = named.filter(|(name, _)| last_word(name) == key) {
                     let line = source.text.body.lines().nth(at.line().unwrap_or(1) - 1);
                     let rank = (name != address, !line.is_some_and(|line| line.contains(object)));
-                    places.push((rank, source.span(*at)));
+                    places.push((rank, source.span(at)));
                 }
                 true
             });
@@ -137,8 +123,4 @@ impl Script {
 
 fn is_get(node: &ASTNode) -> bool {
     matches!(node, ASTNode::Expr(Expr::FnCall(call, _)) if call.name == "get")
-}
-
-fn is_assignment(node: &ASTNode) -> bool {
-    matches!(node, ASTNode::Stmt(Stmt::Assignment(_)))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use rhai::{Map, Module};
 
-use super::{Cue, easing, sequence::Sequence, track::Sample};
+use super::{Cue, easing, naming::last_word, sequence::Sequence, track::Sample};
 use crate::{
     curve::Curve,
     diagnostic::{Diagnostic, Result},
@@ -151,7 +151,7 @@ impl Score {
     /// Whether a rule or a handler of this script could have left this value.
     pub fn could_set(&self, slot: Slot, value: &Value) -> bool {
         let param = self.catalog.param(slot);
-        let word = param.name.rsplit('.').next().unwrap_or_default();
+        let word = last_word(&param.name);
         let unloaded =
             param.kind == Kind::Picture && !value.text().is_some_and(|name| self.can_show(name));
         let played = || self.named.values().any(|it| it.sequence.tracks.contains_key(&slot));

@@ -30,6 +30,9 @@ impl Tokens {
             } else {
                 token_length(rest, first)
             };
+            if !(first.is_ascii() || first.is_whitespace() || starts_word(first)) {
+                return Err(refuse(format!("WGSL has no `{first}`")));
+            }
             if is_comment && is_doc(&rest[..length]) {
                 docs.push(start..start + length);
             } else if is_comment {

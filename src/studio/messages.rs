@@ -7,7 +7,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    runtime::Runtime,
+};
 
 const LINE_LIFE: Duration = Duration::from_secs(6);
 const WARNING_LIFE: Duration = Duration::from_secs(20);
@@ -25,6 +28,8 @@ pub struct Messages {
     lasting: Vec<Diagnostic>,
     /// From the last frame.
     passing: Vec<Diagnostic>,
+    /// From the last load. They are among the lines, until they fade.
+    warnings: Vec<String>,
     pub lines: VecDeque<Line>,
     /// Whether there is more to show than the panels last did.
     pub is_stale: bool,
@@ -35,9 +40,16 @@ impl Messages {
         self.lasting.iter().chain(&self.passing)
     }
 
-    pub fn loaded(&mut self, error: Option<Diagnostic>) {
+    pub fn loaded(&mut self, runtime: &Runtime) {
+        let earlier = std::mem::take(&mut self.warnings);
+        self.lines.retain(|line| !earlier.contains(&line.text));
+        self.is_stale |= !earlier.is_empty();
+        if runtime.error.is_none() {
+            self.warnings.extend(runtime.project().warnings().iter().map(ToString::to_string));
+            self.warnings.clone().into_iter().for_each(|warning| self.warn(warning));
+        }
         self.is_stale |= !std::mem::take(&mut self.lasting).is_empty();
-        error.into_iter().for_each(|error| self.fault(error));
+        runtime.error.iter().for_each(|error| self.fault(error.clone()));
     }
 
     pub fn fault(&mut self, fault: Diagnostic) {

@@ -67,7 +67,7 @@ pub struct Player {
 impl Player {
     pub fn new(runtime: Runtime, request: Request, mode: Mode) -> Self {
         let mut messages = Messages::default();
-        messages.loaded(runtime.error.clone());
+        messages.loaded(&runtime);
         Self {
             time: 0.0,
             is_playing: true,
@@ -193,7 +193,7 @@ impl Player {
     pub fn advance(&mut self, size: UVec2, scale: f32) -> bool {
         let (began, before) = (Instant::now(), self.runtime.playback.project.clone());
         if self.runtime.reload() {
-            self.messages.loaded(self.runtime.error.clone());
+            self.messages.loaded(&self.runtime);
             // The save may have mended what the device could not bear.
             self.outage = None;
             self.invalidate();

@@ -73,7 +73,13 @@ fn every_way_of_saving_gives_the_same_pictures() {
     let clean = pictures(project(|text| text.into()));
     assert!([RED, GREEN].iter().all(|it| share(&clean, |pixel| is_like(pixel, *it)) > 0.02));
     let ways: [fn(&str) -> Vec<u8>; 4] = [
-        |text| format!("\u{feff}{}", text.replace("    ", "\t").trim_end()).into(),
+        |text| {
+            format!(
+                "\u{feff}{}",
+                text.replace("    ", "\t").replace("0, 360]", "0.0, 3.6e2]").trim_end()
+            )
+            .into()
+        },
         |text| utf16(&backslashes(text).replace('\n', " \r\n"), u16::to_le_bytes),
         |text| utf16(text, u16::to_be_bytes),
         |text| text.replace(".0", "").into(),
@@ -95,12 +101,16 @@ fn a_column_counts_characters_in_every_kind_of_file() {
         ("Größe 1/Turn é.RHAI", "tween", "/* é页😀 */ twen", ":3:11", "did you mean `tween`"),
         ("Größe 1/Turn é.RHAI", "tween", "\"é页😀\"; wait(-1); tween", ":3:8", "0 seconds"),
         ("Größe 1/Turn é.RHAI", "more/", r"more\", ":2:14", "doubled"),
+        ("My Scène.TOML", "grid = 6", "grid\u{a0}= 6", ":8:", "only looks like ` `"),
+        ("My Scène.TOML", "2.0, 3", "2.0，3", ":7:", "only looks like `,`"),
+        ("Größe 1/Curl é.WGSL", "0.0);", "0.0)；", ":10:80", "only looks like `;`"),
+        ("Größe 1/Turn é.RHAI", "(key)", "（key)", ":4:10", "only looks like `(`"),
         ("手势.JSON", "\"页\"}", "\"é页😀\"} x", ":4:26", "not a gesture"),
     ] {
         let folder =
             project(|text| utf16(&text.replace(from, to).replace('\n', "\r\n"), u16::to_le_bytes));
         let [_, error] = folder.run(&["check", "My Scène.TOML", "--gesture", "手势.JSON"], 1);
-        assert!(error.contains(&format!("{name}{place}\n")) && error.contains(words), "{error}");
+        assert!(error.contains(&format!("{name}{place}")) && error.contains(words), "{error}");
     }
 }
 

@@ -270,7 +270,12 @@ fn a_bad_forest_says_what_is_wrong() {
         let error = validate(&request(&folder.path("scene.toml"), &[set])).unwrap_err().to_string();
         assert!(error.contains(words) && error.contains("--set:1:"), "{error}");
     }
-    let mut runtime = folder.open(&["render.lod=false", "forest.woods.spacing=0.05"]);
+    let mut runtime = folder.open(&[
+        "render.lod=false",
+        "forest.woods.spacing=0.05",
+        "forest.woods.scale=0.01",
+        "forest.woods.distance=200",
+    ]);
     assert!(
         runtime.picture(0.0, view(16, 16)).unwrap_err().to_string().contains("2 million trees")
     );

@@ -69,6 +69,7 @@ impl Grove {
         land: &Land,
         mut record: records::Forest,
     ) -> Result<()> {
+        Forest::check_room(&forest.species, forest.count, forest.spacing, forest.scales)?;
         let slots = (land.viewpoint.focal_length / THINNING_PIXELS)
             .clamp(THINNING_SLOTS[0], THINNING_SLOTS[1]);
         let is_many = forest.count.is_none_or(|count| count as f32 > slots * slots);
