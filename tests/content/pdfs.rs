@@ -173,7 +173,7 @@ fn a_pdf_cut_anywhere_opens_or_is_named() {
 
 /// A page that is all one JPEG: red above, and blue below.
 fn scan(page: &str, content: &str, keys: &str) -> Result<Image> {
-    let halves = image::RgbaImage::from_fn(1600, 1600, |_, y| [RED, BLUE][y as usize / 800].into());
+    let halves = image::RgbaImage::from_fn(400, 400, |_, y| [RED, BLUE][y as usize / 200].into());
     let mut jpeg = std::io::Cursor::new(Vec::new());
     image::DynamicImage::from(halves).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
     let keys = format!("/ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode {keys}");
@@ -186,9 +186,10 @@ fn scan(page: &str, content: &str, keys: &str) -> Result<Image> {
         )
         .into(),
         pdf::stream(content).into(),
-        pdf::image([1600, 1600], &keys, jpeg.get_ref()),
+        pdf::image([400, 400], &keys, jpeg.get_ref()),
     ];
-    draw(&open(Folder::new().write("a.pdf", pdf::file(&objects)))?.pages()[0])
+    let document = open(Folder::new().write("a.pdf", pdf::file(&objects)))?;
+    Painter::default().draw(&document.pages()[0], UVec2::splat(90))
 }
 
 #[test]
@@ -198,6 +199,8 @@ fn a_scan_shows_all_that_its_page_does_to_it() {
     let cases = [
         ("", WHOLE.into(), "", [RED, BLUE]),
         ("/Rotate 180", WHOLE.into(), "", [BLUE, RED]),
+        ("", "-200 0 0 -100 200 100 cm /I Do".into(), "", [BLUE, RED]),
+        ("", "q 200 0 0 100 0 0 cm /I Do Q 200 0 0 100 0 50 cm /I Do".into(), "", [BLUE, BLUE]),
         ("/CropBox [0 0 200 50]", WHOLE.into(), "", [BLUE, BLUE]),
         ("", "200 0 0 50 0 0 cm /I Do".into(), "", [WHITE, BLUE]),
         ("", format!("0 50 200 50 re W n {WHOLE}"), "", [RED, WHITE]),

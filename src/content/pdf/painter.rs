@@ -14,7 +14,11 @@ use hayro::{
 };
 use self_cell::self_cell;
 
-use super::{Parsed, Pdf, scan, substitutes::Substitutes, survey};
+use super::{
+    Parsed, Pdf, scan,
+    substitutes::Substitutes,
+    survey::{self, Survey},
+};
 use crate::{
     content::{Image, failure::damaged, image::Window},
     diagnostic::Result,
@@ -64,9 +68,8 @@ fn draw<'a>(page: &'a Page<'a>, caches: &mut Caches<'a>, window: Window) -> Resu
     if caches.substitutes.is_unused() {
         return Ok(image);
     }
-    let settings = caches.substitutes.settings();
-    let texts = survey::texts(page, &caches.survey, settings);
-    match caches.substitutes.improved_for(&texts)? {
+    let survey = Survey::of(page, &caches.survey, caches.substitutes.settings());
+    match caches.substitutes.improved_for(&survey.texts)? {
         None => Ok(image),
         // They serve this page alone, so that no page depends on which were drawn before it.
         Some(better) => {
@@ -90,7 +93,8 @@ fn render<'a>(page: &'a Page<'a>, caches: &mut Caches<'a>, window: Window) -> Re
 
     let context = caches.context.get_or_insert_with(|| RenderContext::new(1, 1));
     context.reset_and_resize(size.x as u16, size.y as u16);
-    if scan::draw(page, &caches.survey, window_from_page, context).is_none() {
+    let survey = || Survey::of(page, &caches.survey, caches.substitutes.settings());
+    if scan::draw(page, survey, window_from_page, context).is_none() {
         hayro::render_into(page, &caches.render, &settings, &options, context, window_from_page);
     }
     if let Some(fault) = fault.get() {

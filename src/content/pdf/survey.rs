@@ -1,4 +1,4 @@
-//! Finds what hayro would leave off a page without a word.
+//! Finds what is on a page, and so what hayro would leave off it without a word.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -13,7 +13,7 @@ use hayro::{
         hayro_cmap::BfString,
         interpret_page,
     },
-    hayro_syntax::page::Page,
+    hayro_syntax::{object::ObjectIdentifier, page::Page},
     kurbo::{Affine, BezPath},
 };
 
@@ -50,23 +50,29 @@ pub fn watch_for_faults(settings: &mut InterpreterSettings) -> Arc<OnceLock<&'st
     fault
 }
 
-pub fn texts<'a>(
-    page: &Page<'a>,
-    cache: &InterpreterCache<'a>,
-    settings: InterpreterSettings,
-) -> Texts {
-    let area = page.intersected_crop_box().to_kurbo();
-    let mut context = Context::new(Affine::IDENTITY, area, cache, page.xref(), settings);
-    let mut survey = Survey::default();
-    interpret_page(page, &mut context, &mut survey);
-    survey.texts
-}
-
 #[derive(Default)]
-struct Survey {
-    texts: Texts,
+pub struct Survey {
+    pub texts: Texts,
+    /// Each image, and the transform from its pixels to the page.
+    pub images: Vec<(ObjectIdentifier, Affine)>,
+    /// Whether anything else is drawn, or anything is clipped.
+    pub has_other_marks: bool,
     /// The glyphs of each simple font whose letters have been looked up, which is slow.
     known: HashMap<u128, BTreeSet<GlyphId>>,
+}
+
+impl Survey {
+    pub fn of<'a>(
+        page: &Page<'a>,
+        cache: &InterpreterCache<'a>,
+        settings: InterpreterSettings,
+    ) -> Self {
+        let area = page.intersected_crop_box().to_kurbo();
+        let mut context = Context::new(Affine::IDENTITY, area, cache, page.xref(), settings);
+        let mut survey = Self::default();
+        interpret_page(page, &mut context, &mut survey);
+        survey
+    }
 }
 
 impl<'a> Device<'a> for Survey {
@@ -75,6 +81,7 @@ impl<'a> Device<'a> for Survey {
         if matches!(mode, DrawMode::Invisible) {
             return;
         }
+        self.has_other_marks = true;
         let outlines = run.glyphs().iter().filter_map(|glyph| match &**glyph {
             Glyph::Outline(outline) => Some(outline),
             Glyph::Type3(_) => None,
@@ -102,9 +109,21 @@ impl<'a> Device<'a> for Survey {
         }
     }
 
-    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
-    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {}
-    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        match image {
+            Image::Raster(it) => self.images.push((it.stream().obj_id(), props.transform)),
+            Image::Stencil(_) => self.has_other_marks = true,
+        }
+    }
+
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {
+        self.has_other_marks = true;
+    }
+
+    fn push_clip_path(&mut self, _: &ClipPath) {
+        self.has_other_marks = true;
+    }
+
     fn pop_clip(&mut self) {}
     fn pop_transparency_group(&mut self) {}
     fn push_transparency_group(
