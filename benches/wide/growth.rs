@@ -53,7 +53,7 @@ const JOBS: [Job; 14] = [
         commands: &[CHECK, STILL, OBJ, POSE, HLSL],
     },
     Job {
-        things: "model parts",
+        things: "materials",
         usual: 200,
         make: |parts| mesh(2, parts),
         commands: &[CHECK, STILL, POSE],
@@ -73,7 +73,7 @@ const JOBS: [Job; 14] = [
         commands: &[CHECK, "render . -o out.png --size 320x180 --time N"],
     },
     Job {
-        things: "tweened sheets",
+        things: "instances tweened",
         usual: 500,
         make: |count| script(count, &format!("for i in 0..{count} {{ {} }}", tween("${i}.", "1"))),
         commands: &[CHECK, "render . -o out.png --size 320x180 --time N"],

@@ -131,7 +131,8 @@ pub fn archive(name: &str, entries: impl Iterator<Item = (String, Vec<u8>)>) {
     zip.finish().expect("it is finished");
 }
 
-/// `model.gltf`: a rippled square, of about this many triangles in each part.
+/// `model.gltf`: a rippled square, of about this many triangles in each part. Each part has a
+/// material of its own, and they all share one picture.
 pub fn model(triangles: usize, parts: usize) {
     let cells = (triangles / 2).isqrt() as u32;
     let corners = |cells: u32| (0..cells).flat_map(move |z| (0..cells).map(move |x| (x, z)));
@@ -140,23 +141,32 @@ pub fn model(triangles: usize, parts: usize) {
     let cell =
         |(x, z)| [0, cells + 1, 1, 1, cells + 1, cells + 2].map(|it| it + x + z * (cells + 1));
     let indices: Vec<u32> = corners(cells).flat_map(cell).collect();
-    let views: [&[u8]; 2] = [bytemuck::cast_slice(&points), bytemuck::cast_slice(&indices)];
-    let node = |part: usize| json!({ "mesh": 0, "translation": [part % 30, 0, part / 30] });
+    let picture = photograph(UVec2::splat(1024), 1);
+    let views = [bytemuck::cast_slice(&points), bytemuck::cast_slice(&indices), &picture[..]];
+    let view = |index: usize| {
+        let start: usize = views[..index].iter().map(|view| view.len()).sum();
+        json!({ "buffer": 0, "byteOffset": start, "byteLength": views[index].len() })
+    };
+    let primitive =
+        |part| json!({ "attributes": { "POSITION": 0 }, "indices": 1, "material": part });
+    let mesh = |part: usize| json!({ "primitives": [primitive(part)] });
+    let material = json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } });
+    let node = |part: usize| json!({ "mesh": part, "translation": [part % 30, 0, part / 30] });
     let gltf = json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": Vec::from_iter(0..parts) }],
         "nodes": Vec::from_iter((0..parts).map(node)),
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "meshes": Vec::from_iter((0..parts).map(mesh)),
+        "materials": vec![material; parts],
+        "textures": [{ "source": 0 }],
+        "images": [{ "bufferView": 2, "mimeType": "image/jpeg" }],
         "accessors": [
             { "bufferView": 0, "componentType": 5126, "type": "VEC3", "count": points.len(),
               "min": [0, 0, 0], "max": [1, 1, 1] },
             { "bufferView": 1, "componentType": 5125, "type": "SCALAR", "count": indices.len() },
         ],
-        "bufferViews": [
-            { "buffer": 0, "byteLength": views[0].len() },
-            { "buffer": 0, "byteLength": views[1].len(), "byteOffset": views[0].len() },
-        ],
-        "buffers": [{ "uri": "model.bin", "byteLength": views[0].len() + views[1].len() }],
+        "bufferViews": Vec::from_iter((0..views.len()).map(view)),
+        "buffers": [{ "uri": "model.bin", "byteLength": views.concat().len() }],
     });
     write("model.bin", views.concat());
     write("model.gltf", gltf.to_string());

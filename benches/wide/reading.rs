@@ -26,8 +26,8 @@ type Row<'a> = (&'a str, &'a str, &'a str, usize);
 
 const DOCUMENTS: [Row; 4] = [
     ("text, 200 pages", "text.pdf", "text.pdf", 20),
-    ("JPEG scans, 200 pages", "color.pdf", "color.pdf", 6),
-    ("bilevel scans, 200 pages", "bilevel.pdf", "bilevel.pdf", 6),
+    ("JPEG scans, 200 pages", "color.pdf", "color.pdf", 20),
+    ("bilevel scans, 200 pages", "bilevel.pdf", "bilevel.pdf", 10),
     ("24 MP photographs, 10 files", "photographs", "photographs.pdf", 3),
 ];
 

@@ -1,6 +1,6 @@
 //! Every value that a scene has, and the address of each.
 
-use std::{collections::HashMap, ops::Range};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::{Param, Role, Value};
 use crate::diagnostic::{Diagnostic, Result};
@@ -44,7 +44,8 @@ pub struct Instances {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
-    sections: Vec<Section>,
+    /// Shared, since the script and the project each keep a catalog.
+    sections: Vec<Arc<Section>>,
     by_name: HashMap<String, usize>,
 }
 
@@ -52,16 +53,16 @@ impl Catalog {
     /// Returns its index.
     pub fn add(&mut self, section: Section) -> usize {
         self.by_name.insert(section.name.clone(), self.sections.len());
-        self.sections.push(section);
+        self.sections.push(section.into());
         self.sections.len() - 1
     }
 
-    pub fn sections(&self) -> &[Section] {
+    pub fn sections(&self) -> &[Arc<Section>] {
         &self.sections
     }
 
     pub fn set_default(&mut self, slot: Slot, value: Value) {
-        self.sections[slot.section].params[slot.key].default = value;
+        Arc::make_mut(&mut self.sections[slot.section]).params[slot.key].default = value;
     }
 
     /// The slot that has the same address as `slot` has in `old`, if it holds the same kind.

@@ -2,12 +2,13 @@
 
 use std::{cell::OnceCell, path::Path};
 
-use gltf::{Document, Gltf, buffer};
+use gltf::{Document, Gltf, buffer, image::Source};
 use serde::Deserialize;
 
 use super::meshopt::Compressed;
 use crate::{
     content::{
+        Picture,
         bytes::Bytes,
         failure::{self, damaged},
     },
@@ -21,15 +22,16 @@ const SUPPORTED: [&str; 5] =
     ["KHR_mesh_quantization", "KHR_texture_transform", WEBP, MESHOPT[0], MESHOPT[1]];
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-type Lazy = OnceCell<Result<Vec<u8>>>;
+type Lazy<T> = OnceCell<Result<T>>;
 
 pub struct File<'a> {
-    pub path: &'a Path,
-    pub files: &'a Files,
+    path: &'a Path,
+    files: &'a Files,
     pub document: Document,
     blob: Vec<u8>,
-    buffers: Vec<Lazy>,
-    decompressed_views: Vec<Lazy>,
+    buffers: Vec<Lazy<Vec<u8>>>,
+    decompressed_views: Vec<Lazy<Vec<u8>>>,
+    pictures: Vec<Lazy<Picture>>,
 }
 
 impl<'a> File<'a> {
@@ -45,19 +47,33 @@ impl<'a> File<'a> {
         };
         let Gltf { document, blob } = parsed.map_err(damaged)?;
         let document = checked(document.into_json())?;
-        let buffers = vec![OnceCell::new(); document.buffers().len()];
-        let decompressed_views = vec![OnceCell::new(); document.views().len()];
         Ok(Self {
             path,
             files,
-            document,
             blob: blob.unwrap_or_default(),
-            buffers,
-            decompressed_views,
+            buffers: vec![OnceCell::new(); document.buffers().len()],
+            decompressed_views: vec![OnceCell::new(); document.views().len()],
+            pictures: vec![OnceCell::new(); document.images().len()],
+            document,
         })
     }
 
-    pub fn linked(&self, uri: &str) -> Result<Bytes> {
+    pub fn picture(&self, image: &gltf::Image) -> Result<Picture> {
+        let read = || {
+            let bytes = match image.source() {
+                Source::View { view, .. } => Bytes::Memory(self.view(&view)?.to_vec()),
+                Source::Uri { uri, .. } => self.linked(uri)?,
+            };
+            let name = match &bytes {
+                Bytes::File(path) => path.display().to_string(),
+                _ => format!("image {} of {}", image.index(), self.path.display()),
+            };
+            Ok(Picture::raster(name, bytes, self.files))
+        };
+        self.pictures[image.index()].get_or_init(read).clone()
+    }
+
+    fn linked(&self, uri: &str) -> Result<Bytes> {
         Bytes::linked(source::folder_of(self.path), uri)
     }
 

@@ -1,13 +1,10 @@
 //! The part of a glTF material that paper-like shading uses.
 
 use glam::{Affine2, Vec4};
-use gltf::{image::Source, material::AlphaMode, texture::WrappingMode};
+use gltf::{material::AlphaMode, texture::WrappingMode};
 
 use super::file::File;
-use crate::{
-    content::{Picture, bytes::Bytes},
-    diagnostic::Result,
-};
+use crate::{content::Picture, diagnostic::Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -35,7 +32,7 @@ impl Material {
         let wraps = |sampler: gltf::texture::Sampler| [sampler.wrap_s(), sampler.wrap_t()];
         Ok(Self {
             color: surface.base_color_factor().into(),
-            picture: texture.as_ref().map(|it| picture(file, &it.source())).transpose()?,
+            picture: texture.as_ref().map(|it| file.picture(&it.source())).transpose()?,
             roughness: surface.roughness_factor(),
             alpha: match material.alpha_mode() {
                 AlphaMode::Opaque => Alpha::Opaque,
@@ -59,16 +56,4 @@ pub fn mapping(material: &gltf::Material) -> (u32, Affine2) {
         let set = it.tex_coord().unwrap_or(used.tex_coord());
         (set, Affine2::from_scale_angle_translation(scale, angle, offset))
     })
-}
-
-fn picture(file: &File, image: &gltf::Image) -> Result<Picture> {
-    let bytes = match image.source() {
-        Source::View { view, .. } => Bytes::Memory(file.view(&view)?.to_vec()),
-        Source::Uri { uri, .. } => file.linked(uri)?,
-    };
-    let name = match &bytes {
-        Bytes::File(path) => path.display().to_string(),
-        _ => format!("image {} of {}", image.index(), file.path.display()),
-    };
-    Ok(Picture::raster(name, bytes, file.files))
 }
