@@ -177,12 +177,13 @@ fn scan(page: &str, content: &str, keys: &str) -> Result<Image> {
     let mut jpeg = std::io::Cursor::new(Vec::new());
     image::DynamicImage::from(halves).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
     let keys = format!("/ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode {keys}");
+    let states = if content.contains(" gs ") { "/ExtGState << /Half << /ca 0.5 >> >>" } else { "" };
     let objects = [
         "<< /Type /Catalog /Pages 2 0 R >>".into(),
         "<< /Type /Pages /Kids [3 0 R] /Count 1 /MediaBox [0 0 200 100] >>".into(),
         format!(
             "<< /Type /Page /Parent 2 0 R /Contents 4 0 R {page} \
-             /Resources << /XObject << /I 5 0 R >> /ExtGState << /Half << /ca 0.5 >> >> >> >>"
+             /Resources << /XObject << /I 5 0 R >> {states} >> >>"
         )
         .into(),
         pdf::stream(content).into(),
