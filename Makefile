@@ -14,7 +14,7 @@ endif
 
 test:
 	@tools/install-packages test
-	cargo test --locked
+	cargo test --locked --features msl
 
 # On a software driver, add COMPARE=--few-frames.
 bench:

@@ -6,12 +6,14 @@
 mod export;
 mod file;
 mod film;
+mod pixels;
 mod starter;
 mod take;
 
 pub use export::Export;
-pub use file::{Draft, protect_inputs, write};
-pub use film::{Bits, Codec, FORMATS, Film, Lens, Pixels, Video, is_taken, png_writers, write_png};
+pub use file::{Draft, write};
+pub use film::{Codec, FORMATS, Film, Lens, Video, is_taken, png_writers};
+pub use pixels::{Bits, Pixels, write_png};
 pub use starter::write_project;
 
 use crate::{

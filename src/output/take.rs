@@ -37,6 +37,11 @@ impl Take {
         Self { length: times.fold(0.0, f64::max), is_one_turn: true }
     }
 
+    /// How many frames start before its end.
+    pub fn frames_at(&self, fps: f64) -> u64 {
+        (self.length * fps - 1e-6).ceil() as u64
+    }
+
     pub fn frame(&self, runtime: &mut Runtime, time: f64, view: View) -> Result<Frame> {
         if self.is_one_turn {
             // Each step sees its own pose, so that a shader's rates are those of a real turn.

@@ -69,7 +69,7 @@ pub fn bake(
     let start = export.time.unwrap_or_default();
     let mut last = baker.sample(start)?;
     baker.record(&last)?;
-    let steps = (take.length / STEP - 1e-6).ceil() as u64;
+    let steps = take.frames_at(STEP.recip());
     for step in 1..=steps {
         watcher(Progress::new(baker.runtime, step - 1, steps))?;
         let next = baker.sample(start + step as f64 * STEP)?;

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::bake::check_size;
 use crate::{
     content::{Painter, Picture},
-    diagnostic::{Diagnostic, Result},
+    diagnostic::Result,
     frame::{Finish, Print, Wrap},
     geometry::Bounds,
     output::Pixels,
@@ -144,10 +144,7 @@ impl Gltf {
             image.pixels.as_chunks_mut().0.iter_mut().for_each(lay_on_white);
         }
         let has_alpha = image.pixels.chunks(4).any(|pixel| pixel[3] < u8::MAX);
-        let mut png = Vec::new();
-        Pixels::from(image)
-            .write_png(&mut png)
-            .map_err(|error| Diagnostic::new(error.to_string()))?;
+        let png = Pixels::from(image).png()?;
         let image = json!({"bufferView": self.view(&png, None), "mimeType": "image/png"});
         check_size(self.buffer.len())?;
         let index = self.add("images", image);

@@ -59,10 +59,10 @@ impl Export {
     /// Refuses options that do not go together.
     pub fn check(&self) -> Result<()> {
         let is_baking = self.duration.is_some() || self.tolerance.is_some() || self.vat;
-        if is_baking && format_of(&self.path, &FORMATS)? != Format::Glb {
+        if format_of(&self.path, &FORMATS)? != Format::Glb && is_baking {
             return Err(Diagnostic::new("--duration, --tolerance and --vat are for a .glb"));
         }
-        format_of(&self.path, &FORMATS).map(drop)
+        Ok(())
     }
 
     /// Returns the files that it wrote.
@@ -78,12 +78,7 @@ impl Export {
                 let take = Take::start_or_turn(runtime, self.gesture.as_ref(), length);
                 let tracks = bake::bake(self, runtime, &take, watcher)?;
                 if self.vat {
-                    vat::files(
-                        &self.path,
-                        &tracks,
-                        take.length,
-                        self.fps.unwrap_or(DEFAULT_VAT_FPS),
-                    )?
+                    vat::files(&self.path, &tracks, &take, self.fps.unwrap_or(DEFAULT_VAT_FPS))?
                 } else {
                     vec![(self.path.clone(), morph::glb(&tracks)?)]
                 }

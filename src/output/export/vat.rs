@@ -12,7 +12,7 @@ use super::{gltf::Gltf, morph::Side, track::Track};
 use crate::{
     diagnostic::{Diagnostic, Result},
     geometry::Bounds,
-    output::{Bits, Pixels, file::unwritable},
+    output::{Bits, Pixels, take::Take},
 };
 
 const WIDTH: usize = 4096;
@@ -28,12 +28,12 @@ const PLAYERS: [(&str, &str); 2] =
 pub fn files(
     path: &Path,
     tracks: &[Track],
-    length: f64,
+    take: &Take,
     fps: f64,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let sides: Vec<Side> = tracks.iter().flat_map(Side::all).collect();
     let vertices: usize = sides.iter().map(|side| side.track.uvs.len()).sum();
-    let frames = (length * fps - 1e-6).ceil() as usize + 1;
+    let frames = take.frames_at(fps) as usize + 1;
     let height = (frames * vertices * TEXELS_EACH).div_ceil(WIDTH);
     if height > MAX_HEIGHT {
         let error = format!(
@@ -52,8 +52,6 @@ pub fn files(
     }
     bytes.resize(4 * WIDTH * height, u8::MAX);
     let pixels = Pixels { size: UVec2::new(WIDTH as u32, height as u32), bits: Bits::Eight, bytes };
-    let mut png = Vec::new();
-    pixels.write_png(&mut png).map_err(|error| unwritable(path, error))?;
 
     let numbers = |vector: Vec3| format!("{:?}, {:?}, {:?}", vector.x, vector.y, vector.z);
     let facts = [
@@ -71,7 +69,7 @@ pub fn files(
             facts.iter().fold(text.to_owned(), |text, (name, fact)| text.replace(name, fact));
         (path.with_extension(extension), text.into_bytes())
     });
-    let data = [(path.into(), mesh(&sides)?), (path.with_extension("vat.png"), png)];
+    let data = [(path.into(), mesh(&sides)?), (path.with_extension("vat.png"), pixels.png()?)];
     Ok(data.into_iter().chain(players).collect())
 }
 

@@ -2,8 +2,7 @@
 
 use glam::UVec2;
 
-use super::Pixels;
-use crate::{diagnostic::Result, runtime::View};
+use crate::{diagnostic::Result, output::Pixels, runtime::View};
 
 /// The view of each of the `cells` that share a sheet.
 pub fn cell_view(sheet: View, cells: UVec2) -> View {

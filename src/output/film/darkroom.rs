@@ -6,23 +6,9 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages};
 use super::Film;
 use crate::{
     diagnostic::Result,
+    output::{Bits, Pixels},
     render::{Canvas, Filter, Gpu, Readback, texture_descriptor},
 };
-
-/// Of each channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Bits {
-    #[default]
-    Eight,
-    Sixteen,
-}
-
-/// sRGB RGBA with straight alpha, in rows from top to bottom. Of two bytes, the high one is first.
-pub struct Pixels {
-    pub size: UVec2,
-    pub bits: Bits,
-    pub bytes: Vec<u8>,
-}
 
 pub struct Darkroom {
     gpu: Gpu,

@@ -3,7 +3,6 @@
 mod contact;
 mod darkroom;
 mod lens;
-mod png;
 mod sequence;
 mod video;
 
@@ -11,14 +10,12 @@ use std::{ops::Range, path::PathBuf, sync::mpsc, thread};
 
 use glam::UVec2;
 
-pub use darkroom::{Bits, Pixels};
 pub use lens::Lens;
-pub use png::write_png;
-pub use sequence::png_writers;
+pub use sequence::{is_taken, png_writers};
 pub use video::{Codec, Video};
 
 use super::{
-    Progress, Watcher,
+    Bits, Progress, Watcher,
     file::{Draft, format_of, protect_inputs},
     take::{Take, render_table},
 };
@@ -28,7 +25,6 @@ use crate::{
 };
 use darkroom::{Darkroom, Print};
 use sequence::Sequence;
-pub use sequence::is_taken;
 
 const DEFAULT_FPS: f64 = 30.0;
 
@@ -175,7 +171,7 @@ impl Film {
         }
         let start = if self.contact_sheet.is_some() { Take::start_or_turn } else { Take::start };
         let take = start(runtime, self.gesture.as_ref(), self.duration);
-        let count = (take.length * self.fps() - 1e-6).ceil() as u64;
+        let count = take.frames_at(self.fps());
         let numbers = match (kind, self.frames.clone()) {
             (Kind::Still, _) => 0..1,
             (Kind::ContactSheet(cells), _) if take.length > 0.0 => {

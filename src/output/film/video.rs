@@ -10,10 +10,12 @@ use std::{
 
 use glam::UVec2;
 
-use super::{Bits, Pixels};
 use crate::{
     diagnostic::{Diagnostic, Result},
-    output::file::{Draft, unwritable},
+    output::{
+        Bits, Pixels,
+        file::{Draft, unwritable},
+    },
 };
 
 const MAX_COMPLAINT_BYTES: u64 = 2000;

@@ -1,14 +1,33 @@
-//! Pictures as PNG, tagged as sRGB.
+//! The pixels of a file, and PNGs of them, tagged as sRGB.
 
 use std::{
     io::{self, Write},
     path::Path,
 };
 
+use glam::UVec2;
 use png::{BitDepth, ColorType, Compression, Encoder, Filter, SrgbRenderingIntent};
 
-use super::{Bits, Pixels};
-use crate::{content::Image, diagnostic::Result, output};
+use crate::{
+    content::Image,
+    diagnostic::{Diagnostic, Result},
+    output,
+};
+
+/// Of each channel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bits {
+    #[default]
+    Eight,
+    Sixteen,
+}
+
+/// sRGB RGBA with straight alpha, in rows from top to bottom. Of two bytes, the high one is first.
+pub struct Pixels {
+    pub size: UVec2,
+    pub bits: Bits,
+    pub bytes: Vec<u8>,
+}
 
 pub fn write_png(path: &Path, image: &Image) -> Result<()> {
     output::write(path, |file| Pixels::from(image.clone()).write_png(file))
@@ -21,6 +40,13 @@ impl From<Image> for Pixels {
 }
 
 impl Pixels {
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let mut png = Vec::new();
+        self.write_png(&mut png)
+            .map_err(|error| Diagnostic::new(format!("cannot make a PNG: {error}")))?;
+        Ok(png)
+    }
+
     pub fn write_png(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut encoder = Encoder::new(file, self.size.x, self.size.y);
         encoder.set_color(ColorType::Rgba);
