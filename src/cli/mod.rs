@@ -10,12 +10,12 @@ mod new;
 mod parse;
 mod render;
 
-use std::{env, fmt::Display, io::Write, process::ExitCode};
+use std::{env, fmt::Display, io::Write, path::Path, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, nearest},
     remote::Links,
     runtime::{Gesture, Notice, Options, Runtime},
     scene,
@@ -52,7 +52,7 @@ pub fn main() -> ExitCode {
         // SAFETY: there is no other thread yet.
         unsafe { env::set_var("NODEVICE_SELECT", "1") };
     }
-    match run(Arguments::parse()) {
+    match check_spelling().and_then(|()| run(Arguments::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Files(faults)) => {
             faults.iter().for_each(|fault| eprintln!("{fault}"));
@@ -65,6 +65,20 @@ pub fn main() -> ExitCode {
         Err(Failure::Call(message)) => {
             Arguments::command().error(ErrorKind::InvalidValue, message).exit()
         }
+    }
+}
+
+/// A misspelt command would be taken for the studio's INPUT.
+fn check_spelling() -> Outcome {
+    let Some(first) = env::args_os().nth(1).filter(|it| !Path::new(it).exists()) else {
+        return Ok(());
+    };
+    let (first, program) = (first.to_string_lossy(), Arguments::command());
+    match nearest(&first, program.get_subcommands().map(|command| command.get_name())) {
+        Some(meant) if meant != first => Err(Failure::Call(format!(
+            "there is no command or file `{first}`: did you mean `{meant}`?"
+        ))),
+        _ => Ok(()),
     }
 }
 

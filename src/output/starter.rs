@@ -88,15 +88,15 @@ fn relative(path: &Path, folder: &Path) -> Result<String> {
     let real = |path: &Path| {
         let absolute = std::path::absolute(path)
             .map_err(|error| Diagnostic::new(format!("cannot find {}: {error}", path.display())))?;
-        let found = absolute
-            .ancestors()
-            .find_map(|it| Some(it.canonicalize().ok()?.join(absolute.strip_prefix(it).ok()?)));
+        let found = absolute.ancestors().find_map(|it| {
+            Some(dunce::canonicalize(it).ok()?.join(absolute.strip_prefix(it).ok()?))
+        });
         Ok::<_, Diagnostic>(found.unwrap_or(absolute))
     };
     let (path, folder) = (real(path)?, real(folder)?);
     let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    // With only the root in common, the two are unlikely to move together.
-    if shared <= 1 {
+    // With only the root or a drive in common, the two are unlikely to move together.
+    if !path.components().take(shared).any(|it| matches!(it, Component::Normal(_))) {
         return Ok(path.components().collect::<PathBuf>().to_string_lossy().into());
     }
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);

@@ -1,10 +1,6 @@
 //! Builds a [`Project`] from files, and again only what depends on those that changed.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use super::{
     compose::{self, Framing},
@@ -66,7 +62,7 @@ impl Loader {
     pub fn load(&mut self, request: &Request) -> (Result<Project>, Dependencies) {
         let files = Files::default();
         let project = Scene::load(&request.input, &request.assignments, &files)
-            .and_then(|scene| self.build(scene, &files, &[identity(&request.input)]));
+            .and_then(|scene| self.build(scene, &files, &[source::real_path(&request.input)]));
         self.has_loaded |= project.is_ok();
         self.shaders.sweep();
         self.documents.sweep();
@@ -237,23 +233,19 @@ impl Loading<'_> {
         if let Some(index) = self.insets.iter().position(|(known, _)| *known == path) {
             return Ok(Source::Scene(index));
         }
-        if self.chain.contains(&identity(&path)) {
+        if self.chain.contains(&source::real_path(&path)) {
             return Err(Diagnostic::new(format!("{} shows itself", path.display()))
                 .help("a scene cannot be on one of its own pages"));
         }
         if self.chain.len() > MAX_INSET_DEPTH {
             return Err(Diagnostic::new(format!("scenes show scenes over {MAX_INSET_DEPTH} deep")));
         }
-        let chain = [self.chain, &[identity(&path)]].concat();
+        let chain = [self.chain, &[source::real_path(&path)]].concat();
         let project =
             self.loader.build(Scene::load(&path, &[], self.files)?, self.files, &chain)?;
         self.insets.push((path, Arc::new(project)));
         Ok(Source::Scene(self.insets.len() - 1))
     }
-}
-
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn with_shader(section: &Section, object: Option<&Object>) -> Section {

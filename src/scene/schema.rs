@@ -59,7 +59,7 @@ fn only(keys: Json) -> Json {
 fn key(param: &Param) -> Json {
     let mut key = accepting(&param.kind);
     if reads_number_as_text(&param.kind) {
-        key = json!({ "anyOf": [key, { "type": "number" }] });
+        key["type"].as_array_mut().expect("it has a list of types").push(json!("number"));
     }
     key["description"] = json!(param.doc);
     if param.default != Value::Unset {
@@ -85,11 +85,15 @@ fn accepting(kind: &Kind) -> Json {
         }
         Kind::Switch => json!({ "type": "boolean" }),
         Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
-        Kind::Text | Kind::Picture => json!({ "type": "string" }),
+        Kind::Text | Kind::Picture => json!({ "type": ["string"] }),
         Kind::Curve => {
             let keyframe = numbers(json!("array"), 2, 2);
             let keyframes = json!({ "type": "array", "items": keyframe, "minItems": 2 });
             json!({ "anyOf": [numbers(json!("array"), 4, 4), keyframes] })
+        }
+        // Editors offer a key once for each branch of an `anyOf`.
+        Kind::List(item) if **item == Kind::Text => {
+            json!({ "type": ["string", "array"], "items": accepting(item) })
         }
         Kind::List(item) => {
             json!({ "anyOf": [accepting(item), { "type": "array", "items": accepting(item) }] })

@@ -1,7 +1,6 @@
 //! A script and its imports, read and parsed.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -71,7 +70,7 @@ impl Sources {
         files: &Files,
         chain: &mut Vec<PathBuf>,
     ) -> Result<usize> {
-        let identity = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let identity = source::real_path(path);
         if let Some(index) = self.0.iter().position(|source| source.identity == identity) {
             return Ok(index);
         }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, Text},
-    source::{Files, folder_of, resolve},
+    source::{Files, folder_of, real_path, resolve},
 };
 
 /// Where `builtin::` looks: helpers, then effects.
@@ -37,7 +37,7 @@ pub struct Item {
 impl<'a> Program<'a> {
     pub fn load(path: &Path, files: &'a Files) -> Result<Self> {
         let root = Rc::new(File::parse(files.text(path)?)?);
-        let loaded = HashMap::from([(identity(path), root.clone())]);
+        let loaded = HashMap::from([(real_path(path), root.clone())]);
         let mut program = Self { files, root: root.clone(), loaded };
         for import in &root.imports {
             // It may name a whole file, or something in one.
@@ -153,7 +153,7 @@ impl<'a> Program<'a> {
     }
 
     fn add(&mut self, text: Arc<Text>) -> Result<Rc<File>> {
-        let (path, identity) = (text.path.clone(), identity(&text.path));
+        let (path, identity) = (text.path.clone(), real_path(&text.path));
         let file = match self.loaded.get(&identity) {
             Some(file) => file.clone(),
             None => Rc::new(File::parse(text)?),
@@ -172,11 +172,6 @@ fn names_a_file(tokens: &Tokens, path: &[usize]) -> bool {
 fn whole_file(tokens: &Tokens, index: usize) -> Diagnostic {
     let advice = format!("name something in it: `{}::name`", tokens.at(index));
     tokens.error(index, format!("`{}` is a whole file", tokens.at(index)), &advice)
-}
-
-/// The same for every path to one file.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 impl Item {

@@ -33,6 +33,12 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
+/// The same for every path to one file, and on Windows in the form that people write. A path that
+/// leads nowhere stays as it is.
+pub fn real_path(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
 /// Reads files, and remembers each one it was asked for, found or not.
 #[derive(Default)]
 pub struct Files {

@@ -4,7 +4,7 @@ use std::{
     env,
     ffi::OsString,
     io::{self, IsTerminal},
-    path::Path,
+    path::{Path, PathBuf},
     process::Command,
     thread,
 };
@@ -12,6 +12,7 @@ use std::{
 use crate::diagnostic::{Diagnostic, Result};
 
 const SOURCES: [&str; 4] = ["toml", "wgsl", "rhai", "json"];
+const VS_CODES: [&str; 4] = ["code", "code-insiders", "codium", "cursor"];
 const TERMINAL_EDITORS: [&str; 8] = ["vi", "vim", "nvim", "nano", "pico", "micro", "hx", "kak"];
 
 /// Uses `VISUAL` or `EDITOR`, or else whatever the desktop opens the file with.
@@ -50,10 +51,16 @@ fn command(editor: &str, file: &Path, line: usize, column: usize) -> Option<Comm
     }
     let mut place = OsString::from(file);
     place.push(format!(":{line}:{column}"));
-    let mut command = Command::new(words[0]);
+    let is_vs_code = VS_CODES.contains(&name.as_str());
+    let mut program = PathBuf::from(words[0]);
+    // Windows finds only an .exe by its bare name, and these are batch files.
+    if cfg!(windows) && is_vs_code && program.extension().is_none() {
+        program.set_extension("cmd");
+    }
+    let mut command = Command::new(program);
     command.args(&words[1..]);
     match name.as_str() {
-        "code" | "code-insiders" | "codium" | "cursor" => command.arg("--goto").arg(place),
+        _ if is_vs_code => command.arg("--goto").arg(place),
         "subl" | "zed" | "hx" => command.arg(place),
         "idea" | "rustrover" | "clion" | "kate" => {
             command.arg("--line").arg(line.to_string()).arg(file)

@@ -99,7 +99,7 @@ impl Player {
         let is_builtin = source::is_builtin(&input);
         let place = match is_builtin {
             true => input.file_name().unwrap_or_default().into(),
-            false => input.canonicalize().unwrap_or_else(|_| input.clone()),
+            false => source::real_path(&input),
         };
         let stem = place.file_stem().unwrap_or_default().display();
         let folder = free_name(source::folder_of(&place), &format!("{stem}-project"), "");
@@ -150,7 +150,7 @@ pub fn hex(bytes: &[u8]) -> Value {
 /// permissions and any link to it. A missing file is made. Returns whether it has changed.
 pub fn write_values(path: &Path, values: &[(String, Value)]) -> Result<bool> {
     let refuse = |cause: &str| Diagnostic::new(format!("cannot write {}: {cause}", path.display()));
-    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let real = source::real_path(path);
     let permissions = fs::metadata(&real).map(|it| it.permissions()).ok();
     let old = if permissions.is_some() { source::read(&real)? } else { Vec::new() };
     let (encoding, mark) = encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));

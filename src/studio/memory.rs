@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{compare::Split, panels::Tab, tweaks::Draft};
-use crate::{diagnostic::Result, output};
+use crate::{diagnostic::Result, output, source};
 
 const MAX_RECENT: usize = 12;
 const LAYOUT: &str = "layout.json";
@@ -77,7 +77,7 @@ impl Memory {
     }
 
     pub fn opened(&self, input: &Path) -> Result<()> {
-        let Some(input) = input.canonicalize().ok().filter(|it| it.to_str().is_some()) else {
+        let Some(input) = dunce::canonicalize(input).ok().filter(|it| it.to_str().is_some()) else {
             return Ok(());
         };
         let others = self.recent().into_iter().filter(|other| *other != input);
@@ -112,7 +112,7 @@ impl Memory {
 }
 
 fn draft_name(input: &Path) -> String {
-    let path = input.canonicalize().unwrap_or_else(|_| input.into());
+    let path = source::real_path(input);
     // FNV-1a, as the standard hasher may change from one build to the next.
     let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
     let hash = path.as_os_str().as_encoded_bytes().iter().fold(0xcbf2_9ce4_8422_2325, mix);

@@ -55,13 +55,13 @@ impl Chooser {
             listing: Vec::new(),
             is_new: true,
         };
-        let near = player.tweaks.request.input.canonicalize().ok();
+        let near = dunce::canonicalize(&player.tweaks.request.input).ok();
         chooser.enter(near.as_deref().and_then(Path::parent).unwrap_or(Path::new(".")));
         chooser
     }
 
     fn enter(&mut self, folder: &Path) {
-        self.folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        self.folder = source::real_path(folder);
         self.typed.clear();
         let paths =
             fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -43,7 +43,11 @@ pub fn small() -> FontId {
 pub fn set_style(context: &egui::Context) {
     context.add_font_provider(Arc::new(installed_font));
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A press and its release are timed by their frames, which on a software driver are slow.
+        options.input_options.max_click_duration = 5.0;
+    });
     context.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, small());
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));

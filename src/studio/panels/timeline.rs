@@ -56,9 +56,16 @@ impl Timeline {
         length.map_or(0.0, |length| (time / length).floor() * length)
     }
 
-    pub fn follow(&mut self, player: &Player) {
-        let script = &player.runtime.project().script;
+    pub fn follow(&mut self, player: &mut Player) {
+        let script = &player.runtime.playback.project.script;
         if self.script.as_ref().is_none_or(|known| !Arc::ptr_eq(known, script)) {
+            // A loop to the end of the script goes on taking in what is added there.
+            if let (Some(old), Some(range)) = (&self.script, &mut player.looping)
+                && range.end == old.duration()
+                && range.start < script.duration()
+            {
+                range.end = script.duration();
+            }
             self.lay_out(script.clone());
         }
         let (length, turn, lap) = (script.duration(), player.trace.times(), self.lap(player.time));

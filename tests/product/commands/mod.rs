@@ -145,6 +145,7 @@ fn a_wrong_call_exits_with_2() {
     ] {
         folder.run(&call.split(' ').collect::<Vec<_>>(), 2);
     }
+    assert!(folder.run(&["chek", "scene.toml"], 2)[1].contains("did you mean `check`?"));
     assert!(
         folder.run(&["check", "scene.toml", "--set", "sheet.crad.gloss=1"], 1)[1]
             .contains("did you mean `sheet.card`?")

@@ -95,7 +95,8 @@ fn it_takes_the_same_values_as_the_loader_for_every_kind_of_key() {
             if param.default != Value::Unset {
                 scenes.push(scene(&scene::toml(&param.default)));
             }
-            if !kinds.contains(&param.kind) {
+            // Sizes have limits beyond their kind, which are left to `check`.
+            if !kinds.contains(&param.kind) && param.name != "size" {
                 scenes.extend(values.split(';').map(scene));
                 kinds.push(param.kind);
             }

@@ -33,6 +33,37 @@ fn the_timeline_scrubs_steps_and_loops() {
 }
 
 #[test]
+fn a_loop_of_the_whole_script_grows_with_it_and_a_shorter_one_stays() {
+    let folder = scripted("wait(1000);");
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.click("Loop");
+    let end_after_saving = |desk: &mut Desk, seconds: f64| {
+        folder.write("turns.rhai", format!("wait({seconds});"));
+        desk.until("the save", |it| {
+            it.studio().player.runtime.project().script.duration() == seconds
+        });
+        desk.0.run_steps(2);
+        desk.studio().player.looping.clone().unwrap().end
+    };
+    assert_eq!(end_after_saving(&mut desk, 2000.0), 2000.0);
+    desk.drag_by("Loop end", [-300.0, 0.0]);
+    assert!(end_after_saving(&mut desk, 3000.0) < 2000.0);
+}
+
+#[test]
+fn a_click_that_spans_a_slow_frame_counts() {
+    let folder = project();
+    let mut desk = Desk::open(&folder, "scene.toml");
+    let button = desk.0.get_by_label("Play or pause").rect().center();
+    desk.0.hover_at(button);
+    desk.0.drag_at(button);
+    desk.0.run_steps(70);
+    desk.0.drop_at(button);
+    desk.0.run_steps(2);
+    assert!(!desk.studio().player.is_playing);
+}
+
+#[test]
 fn a_marker_takes_the_playhead_to_its_time() {
     let folder = scripted("wait(2);\nmarker(\"riffle\");\nbook(\"main\").go_to(8, 1);");
     let mut desk = Desk::open(&folder, "scene.toml");
