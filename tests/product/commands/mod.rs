@@ -114,7 +114,7 @@ fn a_fault_in_a_scene_points_at_its_place_and_says_what_to_do() {
         ("[sheet.card]\ncount = 1e9", "2:9", "1 to 1000000"),
         ("[sheet.card]\ncount = 3\n[sheet.card.3]\nparams.lead = 1", "4:8", "from 0 to 2"),
         ("[sheet.card]\nshader = 'builtin:papre'", "2:10", "did you mean `builtin:paper`?"),
-        ("[sheet.card]\nfront = \"art\\card.png\"", "2:", "write paths with `/`"),
+        ("[sheet.card]\nfront = \"art\\card.png\"", "2:", "write a path with `/`"),
         ("[book.main]\nbinding = 'left'", "1:7", "add `pages"),
         ("[book.main]\npgaes = 'a.pdf'", "2:1", "did you mean `pages`?"),
         ("[camera.postion]", "1:9", "did you mean `position`?"),
