@@ -1,5 +1,8 @@
 //! The whole product, through the runtime and through the binary.
 
+// Some helpers serve only the tests that need Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
 mod desktop;
 mod live;
 mod support;

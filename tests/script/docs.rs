@@ -27,7 +27,7 @@ fn the_generated_files_are_current() {
 
 #[test]
 fn every_script_in_the_guide_does_what_it_says() {
-    let checks = [first, riffle, curves, wave, columns, rules, classic, locked, kiosk, storm];
+    let checks = [first, curves, wave, columns, rules, classic, locked, kiosk, storm];
     let guide = include_str!("../../docs/scripts.md");
     let scripts: Vec<&str> =
         guide.split("```rhai").skip(1).flat_map(|it| it.split("```").next()).collect();
@@ -45,7 +45,18 @@ fn first(stage: Stage) {
     stage.expect(PROGRESS, 99.0, &[1.0]);
 }
 
-fn riffle(stage: Stage) {
+#[test]
+fn a_riffle_runs_beside_an_orbit_and_a_path_follows() {
+    let stage = Stage::new(
+        r#"let album = book("album");
+        album.open(1);
+        marker("riffle");
+        together(
+            || album.riffle(40, 8, "sine_in_out"),
+            || camera().orbit(90, 8, "smooth"),
+        );
+        path("camera.position", [[0.5, [0, 6, 2]], [1, [0, 4, 0.1]]]);"#,
+    );
     assert_eq!(stage.script.duration(), 10.0);
     assert_eq!(stage.actions_to(99.0), [(0, 1000, Action::Open), (1000, 8000, turn(40))]);
     let easing = stage.script.cues(&stage.state, 1.0, 2.0)[0].easing.clone().unwrap();
