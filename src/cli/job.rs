@@ -1,7 +1,7 @@
 //! Watches over a long job: a progress bar, the faults that come up, and Ctrl-C.
 
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::SeqCst},
@@ -40,7 +40,7 @@ struct Bar {
 impl Foreman {
     pub fn new(stops_at_faults: bool) -> Self {
         let is_idle = Arc::new(AtomicBool::new(true));
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             flag::register_conditional_default(signal, is_idle.clone())
                 .and_then(|_| flag::register(signal, is_idle.clone()))
                 .expect("these signals can be handled");
@@ -73,6 +73,19 @@ impl Foreman {
     }
 }
 
+/// The signal that the terminal has been closed, unless `nohup` has had it ignored.
+#[cfg(unix)]
+fn hangup() -> Option<i32> {
+    // SAFETY: to ignore a signal runs no code, and nothing else here handles this one.
+    let before = unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    (before != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
+}
+
 impl Bar {
     fn show(&mut self, done: u64, total: u64) {
         let (began, first) = *self.first.get_or_insert((Instant::now(), done));
@@ -81,13 +94,14 @@ impl Bar {
         }
         let seconds_each = began.elapsed().as_secs_f64() / (done - first) as f64;
         let line = line(done, total, seconds_each);
-        eprint!("\r{line:0$}", self.width);
+        _ = write!(io::stderr(), "\r{line:0$}", self.width);
         (self.drawn, self.width) = (Instant::now(), line.len());
     }
 
     fn erase(&mut self) {
         if self.width > 0 {
-            eprint!("\r{:1$}\r", "", std::mem::take(&mut self.width));
+            // Unlike `eprint!`, this does not panic once the terminal has been closed.
+            _ = write!(io::stderr(), "\r{:1$}\r", "", std::mem::take(&mut self.width));
         }
     }
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    source::{self, Files},
+    source::{self, Files, has_extension},
 };
 
 const MAX_PAGES: usize = 100_000;
@@ -149,8 +149,4 @@ fn is_visible_image(name: &Path) -> bool {
 
 fn is_svg(name: &Path) -> bool {
     has_extension(name, &["svg", "svgz"])
-}
-
-fn has_extension(name: &Path, extensions: &[&str]) -> bool {
-    name.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

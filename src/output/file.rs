@@ -78,6 +78,15 @@ pub fn protect_inputs(project: &Project, output: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The first of `STEM-1SUFFIX`, `STEM-2SUFFIX` and so on that is not taken. A folder's first has no number.
+pub fn free_name(folder: &Path, stem: &str, suffix: &str) -> PathBuf {
+    let name = |number: u32| match (number, suffix) {
+        (1, "") => folder.join(stem),
+        _ => folder.join(format!("{stem}-{number}{suffix}")),
+    };
+    (1..).map(name).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
 pub fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot write {}: {cause}", path.display()))
 }

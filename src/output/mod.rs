@@ -11,7 +11,7 @@ mod starter;
 mod take;
 
 pub use export::Export;
-pub use file::{Draft, write};
+pub use file::{Draft, free_name, write};
 pub use film::{Codec, FORMATS, Film, Lens, Video, is_taken, png_writers};
 pub use pixels::{Bits, Pixels, write_png};
 pub use starter::write_project;

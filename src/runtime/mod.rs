@@ -74,8 +74,9 @@ pub struct Runtime {
     pub last_reload: Option<Duration>,
     /// An earlier version that is still drawn, whose pipelines a reload keeps.
     pub pinned: Option<Arc<Project>>,
+    /// Tells a window that there is something new to show.
+    pub wake: Wake,
     reloader: Reloader,
-    wake: Wake,
 }
 
 impl Runtime {

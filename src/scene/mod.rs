@@ -51,7 +51,7 @@ pub struct Scene {
 }
 
 pub fn is_scene_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    source::has_extension(path, &["toml"])
 }
 
 impl Scene {

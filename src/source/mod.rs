@@ -101,6 +101,11 @@ pub fn is_folder(path: &Path) -> bool {
     if is_builtin(path) { builtin::list(path).is_ok() } else { path.is_dir() }
 }
 
+/// In upper or lower case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 /// As an editor's swap files are, and our own files until they are whole.
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))

@@ -1,6 +1,6 @@
 //! All that a key, a button or a menu can ask for.
 
-use super::{Mode, Studio, keep::free_name};
+use super::{Mode, Studio};
 use crate::{
     diagnostic::Result,
     output,
@@ -148,7 +148,7 @@ impl Studio {
         for (renderer, stem) in [(&player.runtime.renderer, "screenshot")].into_iter().chain(pinned)
         {
             let Some(canvas) = renderer.canvas() else { continue };
-            let path = free_name(&player.folder(), stem, ".png");
+            let path = output::free_name(&player.folder(), stem, ".png");
             match self.panels.stage.onion().filter(|_| stem == "screenshot") {
                 Some(onion) => output::write_png(&path, &onion.image)?,
                 None => output::write_png(&path, &canvas.read(renderer.gpu())?)?,

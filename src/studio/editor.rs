@@ -9,7 +9,10 @@ use std::{
     thread,
 };
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    source::has_extension,
+};
 
 const SOURCES: [&str; 4] = ["toml", "wgsl", "rhai", "json"];
 const VS_CODES: [&str; 4] = ["code", "code-insiders", "codium", "cursor"];
@@ -21,9 +24,7 @@ pub fn open(file: &Path, (line, column): (usize, usize)) -> Result<()> {
     let started = std::path::absolute(file).and_then(|file| {
         let mut commands = chosen.filter_map(|editor| command(&editor, &file, line, column));
         // The desktop would run a file that is called a program.
-        let is_ours = file
-            .extension()
-            .is_some_and(|own| SOURCES.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        let is_ours = has_extension(&file, &SOURCES);
         let Some(mut command) = commands.next() else {
             return if is_ours {
                 open::that_detached(&file)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{keep::free_name, player::Player};
+use super::player::Player;
 use crate::{
     diagnostic::Result,
     output,
@@ -30,7 +30,7 @@ impl Player {
     /// The last one, under a new name beside the scene.
     pub(super) fn save_gesture(&mut self) -> Result<()> {
         let Some(gesture) = &self.gesture else { return Ok(()) };
-        let path = free_name(&self.folder(), "gesture", ".json");
+        let path = output::free_name(&self.folder(), "gesture", ".json");
         output::write(&path, |file| file.write_all(gesture.to_json().as_bytes()))?;
         self.messages.print(format!("saved {}", path.display()));
         Ok(())

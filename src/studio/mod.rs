@@ -24,11 +24,9 @@ mod trace;
 mod travel;
 mod tweaks;
 mod window;
+mod written;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 pub use commands::Command;
 pub use memory::Memory;
@@ -38,8 +36,8 @@ pub use window::run;
 use crate::{
     diagnostic::Result,
     remote::{Links, Remote},
-    runtime::{Gesture, Options, Request, Runtime, Wake},
-    scene,
+    runtime::{Gesture, Options, Request, Runtime},
+    scene, source,
 };
 use memory::Layout;
 use panels::{Panels, Wish};
@@ -67,7 +65,6 @@ pub struct Studio {
     panels: Panels,
     pointer: Pointer,
     mode: Mode,
-    watch: Option<Wake>,
     memory: Memory,
     /// What `memory` has: the layout, and the unsaved tweaks of an input.
     remembered: (Layout, PathBuf, Draft),
@@ -77,16 +74,15 @@ impl Studio {
     pub fn open(show: Show, options: Options, memory: Memory) -> Result<Self> {
         let Show { request, gesture, mode, links, waits_for_mending } = show;
         let start = if waits_for_mending { Runtime::start } else { Runtime::open };
-        let watch = options.watch.clone();
         let mut player = Player::new(start(request.clone(), options)?, request, mode);
-        player.remote = Remote::open(&links, &watch.clone().unwrap_or_else(|| Arc::new(|| ())))?;
+        player.remote = Remote::open(&links, &player.runtime.wake)?;
         if let Some(gesture) = gesture {
             player.loop_gesture(gesture);
         }
         let panels = Panels::new(mode, &memory, &mut player.messages);
         let remembered = (panels.layout.clone(), PathBuf::new(), Draft::new());
         let mut studio =
-            Self { player, panels, pointer: Pointer::default(), mode, watch, memory, remembered };
+            Self { player, panels, pointer: Pointer::default(), mode, memory, remembered };
         studio.restore();
         Ok(studio)
     }
@@ -98,7 +94,7 @@ impl Studio {
     }
 
     fn try_open(&mut self, path: &Path) -> Result<()> {
-        if path.extension().is_some_and(|extension| extension == "json") {
+        if source::has_extension(path, &["json"]) {
             return Gesture::load(path).map(|gesture| self.player.loop_gesture(gesture));
         }
         let request = Request { input: path.into(), assignments: Vec::new() };
@@ -107,8 +103,9 @@ impl Studio {
         } else {
             Runtime::open
         };
-        let gpu = Some(self.player.runtime.renderer.gpu().clone());
-        let runtime = start(request.clone(), Options { watch: self.watch.clone(), gpu })?;
+        let Runtime { renderer, wake, .. } = &self.player.runtime;
+        let options = Options { watch: Some(wake.clone()), gpu: Some(renderer.gpu().clone()) };
+        let runtime = start(request.clone(), options)?;
         self.remember();
         let remote = std::mem::take(&mut self.player.remote);
         self.player = Player::new(runtime, request, self.mode);

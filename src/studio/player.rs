@@ -107,7 +107,7 @@ impl Player {
     /// The names, in order, of the files in [`Self::folder`] that have one of these extensions.
     pub fn files_nearby(&self, extensions: &[&str]) -> Vec<String> {
         let files = Files::default().list(&Path::new(".").join(self.folder())).unwrap_or_default();
-        let fitting = files.iter().filter(|file| has_extension(file, extensions));
+        let fitting = files.iter().filter(|file| source::has_extension(file, extensions));
         let mut names: Vec<String> =
             fitting.filter_map(|file| Some(file.file_name()?.to_str()?.into())).collect();
         alphanumeric_sort::sort_str_slice(&mut names);
@@ -323,8 +323,4 @@ impl Player {
         self.last_frame.0
             + Duration::from_secs_f64(self.wait().map_or(longest, |it| it.min(longest)))
     }
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::keep;
+use super::written;
 use crate::{
     diagnostic::{Diagnostic, Result, Text},
     param::{Catalog, Kind, Origin, Role, Slot, Value, Values},
@@ -85,10 +85,11 @@ impl Presets {
                 || placement.iter().any(|it| it.name == param.name);
             let is_look =
                 matches!(param.role, Role::Plain | Role::Grab) && param.kind != Kind::Picture;
-            (is_look && !is_own && origin != Origin::Drag)
-                .then(|| (format!("{name}.{}", param.name), keep::as_written(&param.kind, value)))
+            (is_look && !is_own && origin != Origin::Drag).then(|| {
+                (format!("{name}.{}", param.name), written::as_written(&param.kind, value))
+            })
         });
-        keep::write_values(&file, &kept.collect::<Vec<_>>())?;
+        written::write_values(&file, &kept.collect::<Vec<_>>())?;
         self.load()
     }
 }

@@ -14,10 +14,7 @@ use super::{
 };
 use crate::{
     source::{self, Files},
-    studio::{
-        Memory,
-        player::{Player, has_extension},
-    },
+    studio::{Memory, player::Player},
 };
 
 const OPENS: [&str; 13] =
@@ -65,7 +62,7 @@ impl Chooser {
         self.typed.clear();
         let paths =
             fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let entries = paths.filter(|path| path.is_dir() || has_extension(path, &OPENS));
+        let entries = paths.filter(|path| path.is_dir() || source::has_extension(path, &OPENS));
         let named = entries
             .filter_map(|path| Some((path.is_dir(), path.file_name()?.to_str()?.to_owned())));
         self.listing = named.filter(|(_, name)| !name.starts_with('.')).collect();

@@ -4,10 +4,10 @@ use egui::{DragValue, Grid, RichText, TextEdit, Ui};
 
 use super::style;
 use crate::{
-    output::{Export, Film},
+    output::{self, Export, Film},
     runtime::{Gesture, View},
     scene::{self, Keys, TableKind},
-    studio::{job::Order, keep::free_name, player::Player},
+    studio::{job::Order, player::Player},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,12 +78,9 @@ impl Form {
         Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| self.fields(ui, player, product));
         ui.add_space(12.0);
         let path = player.folder().join(self.name.trim());
-        let start = egui::Button::new(if crate::output::is_taken(&path) {
-            "Replace the file"
-        } else {
-            "Start"
-        })
-        .selected(true);
+        let start =
+            egui::Button::new(if output::is_taken(&path) { "Replace the file" } else { "Start" })
+                .selected(true);
         let start =
             ui.add_enabled(!is_busy, start).on_disabled_hover_text("Another job is running");
         start.clicked().then(|| {
@@ -171,6 +168,6 @@ fn way_here(player: &Player) -> Gesture {
 fn suggested_name(player: &Player, ending: &str) -> String {
     let (stem, suffix, inner) =
         if ending.starts_with('/') { ("frames", "", ending) } else { ("render", ending, "") };
-    let path = free_name(&player.folder(), stem, suffix);
+    let path = output::free_name(&player.folder(), stem, suffix);
     format!("{}{inner}", path.file_name().unwrap_or_default().display())
 }

@@ -5,7 +5,7 @@ use egui::{ComboBox, DragValue, Label, RichText, Sense, Slider, SliderClamping, 
 use super::style;
 use crate::{
     param::{Kind, Param, Value},
-    studio::keep::{hex, srgb_bytes},
+    studio::written::{hex, srgb_bytes},
 };
 
 const NUMBER_WIDTH: f32 = 50.0;

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{bytes, card, names, run, tool};
-use crate::support::{Folder, eventually};
+use crate::support::{Folder, Running, eventually};
 
 const OLDER: &[u8] = b"an older file";
 
@@ -74,16 +74,45 @@ fn a_disk_that_fills_up_is_an_error() {
 }
 
 #[test]
-fn ctrl_c_removes_what_is_unfinished() {
+fn ctrl_c_and_a_closed_terminal_remove_what_is_unfinished() {
     let folder = card();
-    let message = refused(&folder, "a.webm", 130, |path| {
-        let mut command = folder.command(&["render", ".", "-o", path, "--duration", "100000"]);
-        let child = command.stderr(Stdio::piped()).spawn().unwrap();
-        eventually("a draft", || (names(&folder, "out").len() > 1).then_some(()));
-        tool(&folder, "sh", &["-c", &format!("kill -INT {}", child.id())]);
-        child.wait_with_output().unwrap()
-    });
-    assert!(message.contains("interrupted"), "{message}");
+    for signal in ["INT", "HUP"] {
+        let message = refused(&folder, "a.webm", 130, |path| {
+            let mut command = Command::new("env");
+            command.args(["--default-signal", env!("CARGO_BIN_EXE_leafwright")]);
+            command.args(["render", ".", "-o", path, "--duration", "100000"]);
+            let child =
+                command.current_dir(folder.path("")).stderr(Stdio::piped()).spawn().unwrap();
+            eventually("a draft", || (names(&folder, "out").len() > 1).then_some(()));
+            tool(&folder, "sh", &["-c", &format!("kill -{signal} {}", child.id())]);
+            child.wait_with_output().unwrap()
+        });
+        assert!(message.contains("interrupted"), "{message}");
+    }
+}
+
+#[test]
+fn a_render_under_nohup_outlives_its_terminal() {
+    let folder = card();
+    let mut command = Command::new("nohup");
+    command.args([
+        env!("CARGO_BIN_EXE_leafwright"),
+        "render",
+        ".",
+        "-o",
+        "%d.png",
+        "--duration",
+        "100000",
+    ]);
+    let running =
+        Running(command.current_dir(folder.path("")).stdout(Stdio::null()).spawn().unwrap());
+    let frames = || {
+        eventually("a frame", || folder.path("0.png").exists().then(|| names(&folder, "").len()))
+    };
+    frames();
+    tool(&folder, "sh", &["-c", &format!("kill -HUP {}", running.0.id())]);
+    let signalled = frames();
+    eventually("more frames", || (frames() > signalled + 20).then_some(()));
 }
 
 #[test]
