@@ -131,8 +131,13 @@ fn gesture(scene: &SceneArguments) -> Result<Option<Gesture>> {
 fn open(scene: &SceneArguments) -> Result<Runtime> {
     let gesture = gesture(scene)?;
     let mut runtime = Runtime::open(scene.request(), Options::default())?;
+    warn(&runtime);
     gesture.inspect(|gesture| runtime.playback.replay(gesture));
     Ok(runtime)
+}
+
+fn warn(runtime: &Runtime) {
+    runtime.project().warnings().iter().for_each(|warning| eprintln!("{warning}"));
 }
 
 fn take_faults(runtime: &mut Runtime) -> Vec<Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, mpsc};
 
-use super::{Failure, Outcome, arguments::RenderArguments, gesture, job::Foreman, say};
+use super::{Failure, Outcome, arguments::RenderArguments, gesture, job::Foreman, say, warn};
 use crate::{
     diagnostic::Result,
     output::{Film, Lens},
@@ -22,6 +22,7 @@ pub fn run(mut arguments: RenderArguments) -> Outcome {
     let foreman = Foreman::new(arguments.watch);
     let render = |runtime: &mut Runtime| {
         runtime.error.clone().map_or(Ok(()), Err)?;
+        warn(runtime);
         film.check(Some(runtime)).map_err(Failure::of_call)?;
         foreman.oversee(|watcher| film.render(runtime, watcher))
     };

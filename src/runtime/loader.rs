@@ -19,6 +19,8 @@ use crate::{
 };
 
 const MAX_INSET_DEPTH: usize = 4;
+/// A few files that each show all of the next few would otherwise take for ever.
+const MAX_INSETS: usize = 500;
 
 /// What to open.
 #[derive(Clone, Debug)]
@@ -45,6 +47,8 @@ pub struct Loader {
     recordings: Cache<Vec<PathBuf>, Recording>,
     /// Whether there is a good version to keep if a saved picture turns out broken.
     has_loaded: bool,
+    /// In this load, at any depth.
+    inset_count: usize,
 }
 
 /// One scene being loaded.
@@ -61,6 +65,7 @@ impl Loader {
     /// Also returns the files whose change could alter the result, good or bad.
     pub fn load(&mut self, request: &Request) -> (Result<Project>, Dependencies) {
         let files = Files::default();
+        self.inset_count = 0;
         let project = Scene::load(&request.input, &request.assignments, &files)
             .and_then(|scene| self.build(scene, &files, &[source::real_path(&request.input)]));
         self.has_loaded |= project.is_ok();
@@ -239,6 +244,12 @@ impl Loading<'_> {
         }
         if self.chain.len() > MAX_INSET_DEPTH {
             return Err(Diagnostic::new(format!("scenes show scenes over {MAX_INSET_DEPTH} deep")));
+        }
+        self.loader.inset_count += 1;
+        if self.loader.inset_count > MAX_INSETS {
+            return Err(Diagnostic::new(format!(
+                "a scene shows at most {MAX_INSETS} others in all"
+            )));
         }
         let chain = [self.chain, &[source::real_path(&path)]].concat();
         let project =

@@ -17,6 +17,7 @@ mod grids;
 mod hand;
 mod lasting;
 mod layers;
+mod limits;
 mod manual;
 mod mishaps;
 mod mutants;

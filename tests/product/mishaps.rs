@@ -2,7 +2,10 @@
 
 use leafwright::runtime::Runtime;
 
-use crate::support::{Folder, GREEN, await_reload, difference, is_like, share, view};
+use crate::{
+    live::Live,
+    support::{Folder, GREEN, await_reload, difference, eventually, is_like, share, view},
+};
 
 const SHEET: &str = "[sheet.card]\nshader = 'odd.wgsl'\ngrid = 4";
 const WORLD: &str = "[world]\nshader = 'odd.wgsl'\n[ground]";
@@ -112,4 +115,29 @@ fn an_export_has_the_loops_as_they_were_written() {
             "{code}"
         );
     }
+}
+
+#[test]
+fn the_window_shows_a_mishap_or_a_warning_until_the_next_good_save() {
+    let folder = project(SHEET, "deform", "n = 1.0 / zero;");
+    folder.replace("odd.wgsl", "fn deform", "fn surfase() {}\nfn deform");
+    let mut live = Live::open(&folder.path("scene.toml"));
+    let mut shown = || {
+        live.frame();
+        let messages = &live.0.player.messages;
+        (messages.faults().count(), messages.lines.len())
+    };
+    eventually("both", || (shown() == (1, 1)).then_some(()));
+    folder.write("odd.wgsl", shader("deform", ""));
+    eventually("neither", || (shown() == (0, 0)).then_some(()));
+}
+
+#[test]
+fn a_warning_is_printed_and_fails_nothing() {
+    let folder = project(SHEET, "deform", "");
+    folder.replace("odd.wgsl", "fn deform", "fn surfase() {}\nfn deform");
+    let [json, checked] = folder.run(&["check", "scene.toml", "--json"], 0);
+    let [_, rendered] = folder.run(&["render", "scene.toml", "--size", "8x8", "-o", "a.png"], 0);
+    assert!(json.contains(r#""severity":"warning""#), "{json}");
+    assert!(checked.starts_with("warning: `surfase` is never run") && rendered == checked);
 }

@@ -3,7 +3,7 @@
 //! `MUTANTS=50` runs fifty times as many. With `--nocapture`, the last one printed is at fault.
 
 mod mutate;
-mod samples;
+pub mod samples;
 
 use std::{env, net::UdpSocket, ops::Range, sync::Arc};
 
