@@ -3,13 +3,12 @@
 #[path = "../../tests/fixtures/shapes.rs"]
 mod shapes;
 
-use std::{fs, path::Path, sync::LazyLock};
+use std::{fs, path::Path};
 
 use glam::UVec2;
 use leafwright::{
     cli::bench::measure,
     content::Image,
-    render::Gpu,
     runtime::{Options, Request, Runtime},
 };
 use serde_json::{Value, json};
@@ -17,17 +16,12 @@ use serde_json::{Value, json};
 use super::{saves::launch, view};
 use shapes::{SHAPES, psnr, shader};
 
-/// NVIDIA's driver can only be loaded so many times in one process.
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("there is an adapter"));
 const SIZE: UVec2 = UVec2::new(1920, 1080);
 
 fn open(scene: &Path, sets: &[&str]) -> Runtime {
     let assignments = sets.iter().map(|set| set.parse().expect("it is an assignment")).collect();
-    Runtime::open(
-        Request { input: scene.into(), assignments },
-        Options { gpu: Some(GPU.clone()), watch: None },
-    )
-    .expect("the scene loads")
+    Runtime::open(Request { input: scene.into(), assignments }, Options::default())
+        .expect("the scene loads")
 }
 
 fn picture(runtime: &mut Runtime) -> Image {

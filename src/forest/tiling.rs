@@ -11,7 +11,7 @@ pub struct Square {
     pub level: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tiling {
     /// The side of the smallest squares.
     pub side: f64,

@@ -1,7 +1,6 @@
-// Makes points of what `deform` returned: binds leaves, finds normals, and applies the world's `bend`.
+// Makes points of what `deform` returned: binds leaves, finds normals, and places them in the world.
 // Every pass, probe and export reads what this writes.
 
-@group(1) @binding(1) var<storage, read_write> points: array<Point>;
 // The bits of how far the farthest caster reaches, in shadow extents.
 @group(1) @binding(2) var<storage, read_write> shadow_reach: atomic<u32>;
 
@@ -45,17 +44,10 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
 
     let axes = piece.axes;
     let area = cross(axes * (moved[2] - moved[0]), axes * (moved[1] - moved[0])) * site.ways.x * site.ways.y;
-    var placed = Oriented(site.instance.origin + axes * moved[0], direction_or(area, vec3f(0.0, 1.0, 0.0)));
-    if OUTDOORS {
-        let unbent = placed.position;
-        placed = bent(unbent, placed.normal);
-        vet(unbent, placed.position, effect_bend_mark);
-        if piece.side == LAND {
-            placed.position -= ground_sag(unbent, placed, site.rest) * placed.normal;
-        }
-    } else if (piece.flags & CASTS_SHADOW) != 0u {
-        widen_shadows(placed.position);
+    let position = site.instance.origin + axes * moved[0];
+    if !OUTDOORS && (piece.flags & CASTS_SHADOW) != 0u {
+        widen_shadows(position);
     }
-    let normal_and_shade = vec2u(pack2x16snorm(placed.normal.xy), pack2x16snorm(vec2f(placed.normal.z, shade)));
-    points[site.instance.first_point + site.number] = Point(placed.position, pack4x8unorm(site.color), normal_and_shade, site.spot.uv);
+    let normal_and_shade = packed(vec4f(direction_or(area, vec3f(0.0, 1.0, 0.0)), shade));
+    points[site.instance.first_point + site.number] = Point(position, pack4x8unorm(site.color), normal_and_shade, site.spot.uv);
 }

@@ -125,7 +125,7 @@ impl Deformer {
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &bound.stage, &[0]);
         pass.set_bind_group(3, &self.alarms.writable, &[]);
-        let mut offset = 0;
+        let (mut offset, bend) = (0, stage.bend().map(|_| Pass::Bend));
         for (batch, parameters) in batches.batches.iter().zip(&bound.parameters) {
             let buffers = [
                 self.jobs.one::<Job>(),
@@ -139,7 +139,7 @@ impl Deformer {
             for job in jobs_of(batch) {
                 pass.set_bind_group(1, &buffers, &[offset]);
                 offset += size_of::<Job>() as u32;
-                for kind in [Pass::LayOut, Pass::Deform, Pass::Assemble] {
+                for kind in [Pass::LayOut, Pass::Deform, Pass::Assemble].into_iter().chain(bend) {
                     let threads =
                         job.count * if kind == Pass::Deform { job.samples_each } else { 1 };
                     pass.set_pipeline(&pipelines.computing(

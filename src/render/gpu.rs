@@ -27,6 +27,9 @@ impl Gpu {
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         };
         let instance = wgpu::Instance::new(descriptor.with_env());
+        // NVIDIA's driver fails once it has been unloaded some thirty times, so one instance holds it.
+        static FIRST: OnceLock<wgpu::Instance> = OnceLock::new();
+        FIRST.get_or_init(|| instance.clone());
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),

@@ -1,4 +1,4 @@
-// What the three kernels of the compute pass share: `lay_out`, `deform` and `assemble`.
+// What the kernels of the compute pass share: `lay_out`, `deform`, `assemble` and `land/bend`.
 
 struct Job {
     cells: vec2u,
@@ -32,6 +32,11 @@ struct Sample {
 }
 
 @group(1) @binding(0) var<uniform> job: Job;
+@group(1) @binding(1) var<storage, read_write> points: array<Point>;
 @group(1) @binding(3) var<storage, read> mesh: array<RestVertex>;
 // `samples_each` for each point of the job.
 @group(1) @binding(4) var<storage, read_write> samples: array<Sample>;
+
+fn instance_of(point: u32) -> u32 {
+    return job.first_instance + (job.first + point) / job.points_each;
+}

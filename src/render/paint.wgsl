@@ -42,7 +42,7 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
     return Varyings(
         view.clip_from_world * vec4f(point.position, 1.0),
         point.position,
-        vec4f(unpack2x16snorm(point.normal_and_shade.x), unpack2x16snorm(point.normal_and_shade.y)),
+        normal_and_shade_of(point),
         vec4f(point.uv, point.uv * piece.grain_from_uv.xy + piece.grain_from_uv.zw),
         vec4f(piece.front_from_uv * vec3f(point.uv, 1.0), piece.back_from_uv * vec3f(point.uv, 1.0)),
         select(piece.color, vec4f(1.0), view.inspection == STRETCH) * unpack4x8unorm(point.color),

@@ -10,6 +10,7 @@ pub enum Pass {
     LayOut,
     Deform,
     Assemble,
+    Bend,
     Shadow,
     ShadowParts,
     Solid,
@@ -48,6 +49,7 @@ pub enum Family {
     LayOut,
     Deform,
     Assemble,
+    Bend,
     Scatter,
     Paint,
     Trees,
@@ -101,7 +103,8 @@ impl Pass {
         match self {
             LayOut => Plan::of(Family::LayOut, "lay_out_samples"),
             Deform => Plan::of(Family::Deform, "deform_samples").deforms(),
-            Assemble => Plan::of(Family::Assemble, "assemble_points").bends(),
+            Assemble => Plan::of(Family::Assemble, "assemble_points"),
+            Bend => Plan::of(Family::Bend, "bend_points").bends(),
             Shadow => Plan::of(Family::Paint, "to_sun").onto(ShadowMap),
             ShadowParts => {
                 Plan::draw(Family::Paint, "to_sun_painted", "shadow_parts").cuts().onto(ShadowMap)
@@ -154,7 +157,11 @@ impl Pass {
             Usage::Piece if has_surface => &[LayOut, Deform, Assemble, Shadow, Solid],
             Usage::Piece => &[LayOut, Deform, Assemble, Shadow, Matt, Solid],
         };
-        let more = [has_surface.then_some(Trial), program.quality.outdoors.then_some(Sky)];
+        let more = [
+            has_surface.then_some(Trial),
+            program.bend.as_ref().map(|_| Bend),
+            program.quality.outdoors.then_some(Sky),
+        ];
         passes.iter().copied().chain(more.into_iter().flatten())
     }
 }

@@ -33,6 +33,7 @@ const SITE: &[&str] = &[JOB, include_str!("outline.wgsl"), include_str!("site.wg
 const LAY_OUT: &[&str] = &[include_str!("lay_out.wgsl")];
 const DEFORM: &[&str] = &[JOB, include_str!("deform.wgsl")];
 const ASSEMBLE: &[&str] = &[include_str!("leaf.wgsl"), include_str!("assemble.wgsl")];
+const BEND: &[&str] = &[WORLD, JOB, include_str!("land/bend.wgsl")];
 const LEVEL: &[&str] = &[include_str!("level.wgsl")];
 const GROUND: &[&str] = &[WORLD, include_str!("land/ground.wgsl")];
 const PAINT: &[&str] = &[include_str!("paint.wgsl"), include_str!("inspect.wgsl")];
@@ -134,6 +135,7 @@ impl Recipe {
             LayOut => &[ground, SITE, LAY_OUT],
             Deform => &[DEFORM],
             Assemble => &[ground, SITE, ASSEMBLE],
+            Bend => &[BEND],
             Scatter => &[SCATTER],
             Paint => &[light, PAINT],
             Trees => &[light, TREES],
@@ -145,7 +147,7 @@ impl Recipe {
             self.snippets.iter().zip(PLAIN).map(|(own, plain)| own.as_deref().unwrap_or(plain));
         let has_loops = self.snippets.iter().flatten().any(|it| it.contains("effect_begin"));
         let guard: &[&str] = match family {
-            Assemble | Scatter | Trial => &[GUARD, RAISE_ALARMS],
+            Assemble | Bend | Scatter | Trial => &[GUARD, RAISE_ALARMS],
             _ if !has_loops => &[],
             Deform => &[GUARD, RAISE_ALARMS],
             _ => &[GUARD, HEED_ALARMS],
@@ -160,7 +162,7 @@ impl Recipe {
     pub fn compile(&self, gpu: &Gpu, layouts: &Layouts) -> Pipeline {
         let (plan, module) = (self.pass.plan(), gpu.module(&self.source()));
         let layout = match plan.family {
-            Family::LayOut | Family::Deform | Family::Assemble => &layouts.deforming,
+            Family::LayOut | Family::Deform | Family::Assemble | Family::Bend => &layouts.deforming,
             Family::Scatter => &layouts.scattering,
             Family::Paint => &layouts.painting,
             Family::Trees => &layouts.tree_painting,

@@ -108,6 +108,14 @@ struct Point {
 @group(0) @binding(5) var<storage, read> pieces: array<Piece>;
 @group(0) @binding(6) var<storage, read> instances: array<Instance>;
 
+fn packed(normal_and_shade: vec4f) -> vec2u {
+    return vec2u(pack2x16snorm(normal_and_shade.xy), pack2x16snorm(normal_and_shade.zw));
+}
+
+fn normal_and_shade_of(point: Point) -> vec4f {
+    return vec4f(unpack2x16snorm(point.normal_and_shade.x), unpack2x16snorm(point.normal_and_shade.y));
+}
+
 fn hashed(seed: u32) -> u32 {
     var bits = (seed ^ (seed >> 16u)) * 0x7feb352du;
     bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;

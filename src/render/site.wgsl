@@ -32,10 +32,6 @@ struct Site {
     ways: vec2f,
 }
 
-fn instance_of(point: u32) -> u32 {
-    return job.first_instance + (job.first + point) / job.points_each;
-}
-
 fn site_of(point: u32) -> Site {
     var site: Site;
     site.instance = instances[instance_of(point)];

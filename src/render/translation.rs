@@ -103,7 +103,7 @@ fn every_pipeline_translates() {
     for name in source::builtin_names("wgsl") {
         let path = source::resolve("".as_ref(), &name);
         match Shader::load_bend(&path, &files) {
-            Ok(bend) => _ = sources.insert(source_of(Pass::Assemble, None, Some(&bend))),
+            Ok(bend) => _ = sources.insert(source_of(Pass::Bend, None, Some(&bend))),
             Err(_) => {
                 let shader = Shader::load(&path, &files).unwrap();
                 sources.extend(

@@ -3,7 +3,7 @@
 #[path = "../fixtures/shapes.rs"]
 mod shapes;
 
-use crate::support::{Folder, view};
+use crate::support::{Folder, checkout, open, view};
 use shapes::{SHAPES, psnr, shader};
 
 fn crowd(shape: &str, sheets: &str) -> Folder {
@@ -26,6 +26,20 @@ fn a_measured_grid_is_as_good_as_a_fine_one_and_has_fewer_triangles() {
         assert!(psnr > 42.0, "{name}: {psnr} dB");
         assert!(2 * measured.1 < fine.1, "{name}: {} triangles", measured.1);
     }
+}
+
+/// The `pages` workload, with as few pixels for each page as 10,000 have.
+#[test]
+fn ripples_are_kept_on_sheets_that_are_a_few_pixels_wide() {
+    let shader = shader(SHAPES[0].1).replace("v: Vertex", "v: Vertex, p: Params");
+    let folder =
+        Folder::with(&[("a.wgsl", &format!("struct Params {{ progress: f32 }}\n{shader}"))]);
+    let shader = format!("sheet.pages.shader={:?}", folder.path("a.wgsl"));
+    let [measured, fine] = ["render.lod=true", "sheet.pages.grid=[40,28]"].map(|set| {
+        let mut runtime = open(&checkout("benches/scenes/pages-100.toml"), &[&shader, set]);
+        runtime.picture(6.0, view(208, 117)).unwrap()
+    });
+    assert!(psnr(&measured, &fine) > 42.0, "{} dB", psnr(&measured, &fine));
 }
 
 #[test]

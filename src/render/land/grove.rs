@@ -2,25 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
 use wgpu::{BindingResource, BufferUsages, TextureView};
 
 use super::{
-    records::{self, Bin, Cell, IMPOSTOR, TREE_BYTES},
+    layout::{CELL_SLOTS, Layout},
+    records::{self, Bin, IMPOSTOR, TREE_BYTES},
     stock::Stock,
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
-    forest::Tiling,
+    diagnostic::Result,
     frame::{Forest, Land},
     render::{Gpu, Pipelines, growing::GrowingBuffer},
 };
 
-/// Slots along each side of a cell.
-const CELL_SIDE: f64 = 8.0;
-const CELL_SLOTS: u64 = 64;
-/// Their trees fill the largest buffer that every adapter can bind.
-const MAX_CELLS: usize = 1 << 15;
 /// Trees thin out where they are this many pixels apart, but no nearer or further than so many slots.
 const THINNING_PIXELS: f32 = 3.0;
 const THINNING_SLOTS: [f32; 2] = [96.0, 360.0];
@@ -37,6 +31,7 @@ pub struct Grove {
     pub stock: Arc<Stock>,
     pub cell_count: u32,
     pub bin_count: u32,
+    layout: Option<Layout>,
     forest: GrowingBuffer,
     trees: GrowingBuffer,
     lists: GrowingBuffer,
@@ -53,6 +48,7 @@ impl Grove {
             stock,
             cell_count: 0,
             bin_count: 0,
+            layout: None,
             forest: GrowingBuffer::new(gpu, BufferUsages::UNIFORM),
             trees: storage(),
             lists: storage(),
@@ -74,7 +70,7 @@ impl Grove {
             .clamp(THINNING_SLOTS[0], THINNING_SLOTS[1]);
         let is_many = forest.count.is_none_or(|count| count as f32 > slots * slots);
         record.thinning = if land.lod && is_many { slots * forest.spacing } else { 1e30 };
-        let cells = cells(forest, land, record.thinning.into())?;
+        self.lay_out(gpu, Layout::of(forest, land, record.thinning.into()))?;
         let views = 1 + if forest.casts_shadow { land.cascades.len() } else { 0 };
         let meshes = self.stock.meshes.iter().map(|mesh| Bin::new(mesh.level, &mesh.indices));
         let bins = [Bin::new(IMPOSTOR, &self.stock.quads)]
@@ -82,17 +78,25 @@ impl Grove {
             .chain(meshes)
             .collect::<Vec<_>>()
             .repeat(views);
-        (self.cell_count, self.bin_count) = (cells.len() as u32, bins.len() as u32);
+        self.bin_count = bins.len() as u32;
         record.cell_count = self.cell_count;
 
         self.forest.update(gpu, &[record]);
-        self.cells.write(gpu, &cells);
         self.bins.write(gpu, &bins);
-        let slots = cells.len() as u64 * CELL_SLOTS;
+        let slots = u64::from(self.cell_count) * CELL_SLOTS;
         self.trees.reserve(gpu, slots * TREE_BYTES);
         // The camera may see a tree at two levels of detail.
         self.lists.reserve(gpu, 4 * slots * (views as u64 + 1));
         self.marks.reserve(gpu, 4 + slots / 8 * bins.len() as u64);
+        Ok(())
+    }
+
+    fn lay_out(&mut self, gpu: &Gpu, layout: Layout) -> Result<()> {
+        if self.layout != Some(layout) {
+            let cells = layout.cells()?;
+            self.cells.write(gpu, &cells);
+            (self.cell_count, self.layout) = (cells.len() as u32, Some(layout));
+        }
         Ok(())
     }
 
@@ -136,35 +140,4 @@ impl Grove {
         }
         Ok(())
     }
-}
-
-fn cells(forest: &Forest, land: &Land, thinning: f64) -> Result<Vec<Cell>> {
-    let spacing = f64::from(forest.spacing);
-    let extent = forest.slots().map(|slots| slots * spacing);
-    let first_slot = forest.origin.xz().as_dvec2() - extent.unwrap_or_default() / 2.0;
-    let side = CELL_SIDE * spacing;
-    let tiling = Tiling {
-        side,
-        detail: thinning / (2.0 * side),
-        eye: land.place() - first_slot,
-        altitude: land.altitude.into(),
-        reach: f64::from(forest.distance.powi(2) - land.altitude.powi(2)).max(0.0).sqrt(),
-        within: extent.map_or(Tiling::EVERYWHERE, |extent| [DVec2::ZERO, extent]),
-    };
-    let squares = tiling.squares(MAX_CELLS + 1);
-    if squares.len() > MAX_CELLS {
-        let most = MAX_CELLS as u64 * CELL_SLOTS / 1_000_000;
-        return Err(Diagnostic::new(format!(
-            "a forest has over {most} million trees within its distance"
-        ))
-        .help("lower `[render] distance`, or turn `lod` on"));
-    }
-    let offset = first_slot - land.anchor.xz().as_dvec2();
-    let cell = |square| Cell {
-        corner: (tiling.corner(square) + offset).as_vec2(),
-        slot: (square.place * CELL_SIDE).to_array().map(|slot| slot as i64 as i32),
-        level: square.level,
-        views: 0,
-    };
-    Ok(squares.into_iter().map(cell).collect())
 }

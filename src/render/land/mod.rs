@@ -5,6 +5,7 @@
 
 mod cascades;
 mod grove;
+mod layout;
 mod maps;
 mod oven;
 mod paint;

@@ -3,6 +3,8 @@
 const MAX_CASCADES = 4u;
 // How far toward the sun and away from it a cascade reaches, beyond its radius.
 const SHADOW_DEPTH = 1000.0;
+// A square of the ground starts to turn into the next size at this share of the distance where it ends.
+const GROUND_MORPH = 0.87;
 
 // Takes x and z to a map's uv.
 struct Drape {

@@ -6,11 +6,16 @@ use crate::render::Point;
 
 /// The grid that is measured. Primes, so that a regular ripple does not hide between the samples.
 pub const CELLS: UVec2 = UVec2::new(47, 43);
-/// How far the outline may stray, in pixels.
+/// How far the outline may stray, in pixels. Small sheets are mostly outline, so below this size it
+/// may stray less.
 const TOLERANCE: f32 = 0.2;
-/// How far the normal may turn across a cell, in radians, unless the cell is this few pixels.
-const TURN: f32 = 0.4;
-const SMALLEST_CELL: f32 = 1.5;
+const SMALL: f32 = 25.0;
+/// How far the normal may turn across a cell, in radians.
+const TURN: f32 = 0.48;
+/// In pixels: the step between the columns of a pixel's samples.
+const SMALLEST_CELL: f32 = 0.25;
+/// A twist all over a sheet shows as facets, so its mean counts this many times over.
+const FACETS: f32 = 2.7;
 const STEPS: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
 
 /// The most that any pose bends, across and down, with the sheet's sides as 1.
@@ -31,6 +36,7 @@ impl Bending {
         let positions: Vec<Vec3> = points.iter().map(|point| unturn * point.position).collect();
         let inner =
             (1..CELLS.y as usize).flat_map(|y| (1..CELLS.x as usize).map(move |x| y * row + x));
+        let mut mean_twist = 0.0;
         for at in inner {
             let position = |at: usize| positions[at];
             let bent =
@@ -41,18 +47,20 @@ impl Bending {
             self.curvature = self.curvature.max(Vec2::new(bent(1), bent(row)) * cells * cells);
             self.turning = self.turning.max(Vec2::new(turned(1), turned(row)) * cells);
             self.twist = self.twist.max(twisted.length() * cells.x * cells.y);
+            mean_twist += twisted.length();
         }
+        self.twist = self.twist.max(FACETS * mean_twist);
         self
     }
 
     pub fn cells(&self, pixels: Vec2, size: Vec3) -> UVec2 {
         let pixels_per_metre = (pixels.x / size.x).max(pixels.y / size.z);
-        let for_outline = (self.curvature * pixels_per_metre / (8.0 * TOLERANCE)).map(f32::sqrt);
-        let for_shading = (self.turning / TURN).min(pixels / SMALLEST_CELL);
-        let cells = for_outline.max(for_shading).max(Vec2::ONE);
-        let for_twist =
-            (self.twist * pixels_per_metre / (4.0 * TOLERANCE) / cells.element_product()).max(1.0);
-        let cells = (cells * for_twist.sqrt()).min(pixels.max(Vec2::ONE));
+        let tolerance =
+            TOLERANCE * (pixels.max_element() / SMALL).min(1.0).sqrt() / pixels_per_metre;
+        let for_outline = (self.curvature / (8.0 * tolerance)).map(f32::sqrt);
+        let cells = for_outline.max(self.turning / TURN).max(Vec2::ONE);
+        let for_twist = (self.twist / (4.0 * tolerance) / cells.element_product()).max(1.0);
+        let cells = (cells * for_twist.sqrt()).min((pixels / SMALLEST_CELL).max(Vec2::ONE));
         UVec2::from(
             cells.to_array().map(|cells| {
                 STEPS.into_iter().find(|step| *step as f32 >= cells - 0.1).unwrap_or(128)
