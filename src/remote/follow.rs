@@ -7,16 +7,12 @@ use std::{
     time::Instant,
 };
 
-use super::{
-    Order, Playhead,
-    lead::Report,
-    orders,
-    socket::{Listener, lock},
-};
+use super::{Order, Playhead, lead::Report, orders, socket::Listener};
 use crate::{
     diagnostic::Result,
     param::{Catalog, Value},
     runtime::{Body, Playback, Wake},
+    source::lock,
 };
 
 /// How many packets the difference between the clocks is taken from. Over more, they would drift.

@@ -8,8 +8,8 @@ use std::{
 
 use rosc::{OscMessage, OscPacket, OscType};
 
-use super::socket::{Listener, lock};
-use crate::{diagnostic::Result, param::Value, runtime::Wake};
+use super::socket::Listener;
+use crate::{diagnostic::Result, param::Value, runtime::Wake, source::lock};
 
 /// Between two frames.
 const MAX_WAITING: usize = 256;

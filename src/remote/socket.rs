@@ -3,12 +3,15 @@
 use std::{
     io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     thread,
     time::Duration,
 };
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    source::lock,
+};
 
 pub const MAX_PACKET_BYTES: usize = 65_507;
 /// The OSC decoder recurses into bundles, which a packet can nest thousands deep.
@@ -63,10 +66,6 @@ impl<T: Default + Send + 'static> Listener<T> {
     pub fn gathered(&self) -> MutexGuard<'_, T> {
         lock(&self.gathered)
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Never waits: a packet that cannot leave now is lost, as any may be on its way.
