@@ -70,6 +70,10 @@ fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Dayl
     return Daylight(smoothstep(0.0, 1.0, sun / f32(FILTER_TAPS)), sky);
 }
 
+fn ambient_tint(upward: f32) -> vec3f {
+    return vec3f(mix(0.64, 1.0, upward));
+}
+
 // Paper that faces the sun would burn out, and take pale colours with it.
 fn exposed(color: vec3f, light: vec3f) -> vec3f {
     return color * light / sqrt(max(max(light.r, max(light.g, light.b)), 1.0));

@@ -44,13 +44,11 @@ pub struct View {
     ambient: f32,
     shadow_extent: Vec3,
     scale: f32,
-    from_above: Vec3,
     inspection: u32,
-    from_below: Vec3,
     number: u32,
     focal_length: f32,
     /// To the alignment of a dynamic offset.
-    padding: [u32; 11],
+    padding: [u32; 17],
 }
 
 impl View {
@@ -66,24 +64,17 @@ impl View {
             ambient: light.ambient,
             shadow_extent: extent,
             scale: light.scale,
-            from_above: Vec3::ONE,
             inspection: *inspection as u32,
-            from_below: Vec3::splat(0.64),
             focal_length: camera.focal_length,
             ..Self::zeroed()
         };
         let Some(land) = land else { return vec![indoors] };
         let cascades = Cascades::fit(land, light.to_sun);
-        let mut outdoors = Self {
+        let outdoors = Self {
             sun_from_world: Mat4::from_mat3(cascades.sun_from_world),
             scale: Cascades::side(land) as f32,
             ..indoors
         };
-        if let Some(air) = land.air {
-            let sky = air.zenith + air.horizon + 1e-4;
-            outdoors.from_above = (sky / sky.y).min(Vec3::splat(2.0)).lerp(Vec3::ONE, 0.3);
-            outdoors.from_below = Vec3::new(0.55, 0.55, 0.36);
-        }
         let zoom = Mat4::from_scale(Vec3::splat(GROUND_DEPTH_ZOOM).with_z(1.0));
         let all = [land.camera.clip_from_world].into_iter().chain(cascades.clip_from_world());
         let all = all.chain([zoom * land.viewpoint.clip_from_world]).zip(0..);

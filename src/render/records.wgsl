@@ -39,13 +39,10 @@ struct View {
     shadow_extent: vec3f,
     // Indoors the size of things, and out of doors the side of a cascade in texels.
     scale: f32,
-    // The tints of the ambient light.
-    from_above: vec3f,
     inspection: u32,
-    from_below: vec3f,
     // 0 for the camera, and then one for each cascade.
     number: u32,
-    @size(48) focal_length: f32,
+    @size(72) focal_length: f32,
 }
 
 struct Rest {

@@ -28,7 +28,7 @@ fn shine(surface: Surface, sun: vec3f, sky: vec3f) -> vec3f {
 
 // `through` is the light that comes from its other side.
 fn shaded(surface: Surface, seen: Daylight, through: vec3f, shade: f32) -> vec3f {
-    let sky = view.ambient * seen.sky * mix(view.from_below, view.from_above, 0.5 + 0.5 * surface.normal.y);
+    let sky = view.ambient * seen.sky * ambient_tint(0.5 + 0.5 * surface.normal.y);
     let direct = saturate(dot(surface.normal, view.to_sun)) * view.sun * seen.sun;
     let color = exposed(surface.color, sky + direct + through) * shade + shine(surface, direct, sky) + surface.emission;
     return hazed(color, surface.position);

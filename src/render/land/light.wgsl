@@ -62,6 +62,10 @@ fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Dayl
     return Daylight(sunlight(position, normal, world.distant_sun), 1.0);
 }
 
+fn ambient_tint(upward: f32) -> vec3f {
+    return mix(world.ambient_tints[0], world.ambient_tints[1], upward);
+}
+
 // The sun is bright enough for dark leaves, so what is pale rolls off toward white.
 fn exposed(color: vec3f, light: vec3f) -> vec3f {
     let lit = color * light;

@@ -42,6 +42,7 @@ pub struct World {
     haze: f32,
     horizon: Vec3,
     clouds: f32,
+    ambient_tints: [[f32; 4]; 2],
     hills: Drape,
     ground: [Vec2; 2],
     relief: Vec2,
@@ -75,6 +76,7 @@ impl World {
             haze: air.haze,
             horizon: air.horizon,
             clouds: air.clouds,
+            ambient_tints: ambient_tints(land).map(|tint| tint.extend(0.0).into()),
             hills: Drape::new(land.hills.as_ref().map(|hills| &hills.drape), land),
             ground: land.ground.map(|corner| anchored(corner).clamp(Vec2::MIN, Vec2::MAX)),
             relief: Vec2::new(relief.min_element(), relief.max_element()),
@@ -86,6 +88,14 @@ impl World {
             ground_detail: Land::GROUND_DETAIL as f32,
         }
     }
+}
+
+/// From below and from above. With no air, they are those of `light.wgsl`.
+fn ambient_tints(land: &Land) -> [Vec3; 2] {
+    land.air.map_or([Vec3::splat(0.64), Vec3::ONE], |air| {
+        let sky = air.zenith + air.horizon + 1e-4;
+        [Vec3::new(0.55, 0.55, 0.36), (sky / sky.y).min(Vec3::splat(2.0)).lerp(Vec3::ONE, 0.3)]
+    })
 }
 
 /// Roughly the share of sunlight that reaches the ground, where there are trees all around.

@@ -27,6 +27,8 @@ struct World {
     haze: f32,
     horizon: vec3f,
     clouds: f32,
+    // From below and from above.
+    ambient_tints: array<vec3f, 2>,
     hills: Drape,
     // The corners of the ground.
     ground: vec4f,
