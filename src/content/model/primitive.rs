@@ -1,5 +1,7 @@
 //! One primitive of a mesh, as triangles in the space of the scene.
 
+use std::collections::HashMap;
+
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use gltf::{Primitive, Semantic, mesh::Mode};
 
@@ -76,19 +78,21 @@ fn triangles(file: &File, primitive: &Primitive, vertex_count: usize) -> Result<
 impl Shape {
     /// Keeps only the vertices in use, and gives those without a normal that of their triangle.
     fn completed(self) -> Self {
-        let mut vertices: Vec<RestVertex> = Vec::new();
-        // The latest copy of each, which neighbours in one plane go on sharing.
+        let mut vertices = Vec::new();
         let mut kept = vec![None; self.vertices.len()];
+        let mut faceted = HashMap::new();
         let mut triangles = self.triangles;
         for triangle in &mut triangles {
             let [a, b, c] = triangle.map(|it| Vec3::from(self.vertices[it as usize].position));
             for corner in triangle {
                 let mut vertex = self.vertices[*corner as usize];
-                let place = &mut kept[*corner as usize];
-                if vertex.normal == [0.0; 3] {
-                    vertex.normal = (b - a).cross(c - a).normalize_or(Vec3::Y).into();
-                    place.take_if(|copy| vertices[*copy as usize].normal != vertex.normal);
-                }
+                let place = if vertex.normal == [0.0; 3] {
+                    // Adding zero turns -0 into 0, so that equal normals have equal bits.
+                    vertex.normal = ((b - a).cross(c - a).normalize_or(Vec3::Y) + 0.0).into();
+                    faceted.entry((*corner, vertex.normal.map(f32::to_bits))).or_default()
+                } else {
+                    &mut kept[*corner as usize]
+                };
                 *corner = *place.get_or_insert_with(|| {
                     vertices.push(vertex);
                     vertices.len() as u32 - 1
