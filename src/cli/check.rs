@@ -1,6 +1,6 @@
 //! `check`: loads everything, draws every page, and runs the script.
 
-use std::thread;
+use std::{collections::HashSet, thread};
 
 use glam::UVec2;
 use serde_json::{Map, Value, json};
@@ -109,6 +109,8 @@ fn pictures(project: &Project) -> Vec<Picture> {
         }
     }
     pictures.extend(project.insets.iter().flat_map(|(_, inset)| self::pictures(inset)));
+    let mut seen = HashSet::new();
+    pictures.retain(|picture| seen.insert(picture.clone()));
     pictures
 }
 

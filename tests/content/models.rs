@@ -197,10 +197,12 @@ fn a_bad_model_is_named_with_its_cause() {
 #[test]
 fn subdividing_shares_vertices_and_keeps_the_surface() {
     let model = open(&square()).unwrap();
-    let fine = model.subdivided(3).unwrap();
+    let fine = model.clone().subdivided(3).unwrap();
     assert_eq!((fine.triangles(), fine.parts[0].vertices.len(), area(&fine)), (128, 81, Vec3::Z));
     assert!(fine.parts[0].vertices.iter().all(|it| [it.u, it.v, 0.0] == it.position));
     for levels in [11, u32::MAX] {
-        assert!(model.subdivided(levels).unwrap_err().to_string().contains("this model is 10"));
+        assert!(
+            model.clone().subdivided(levels).unwrap_err().to_string().contains("this model is 10")
+        );
     }
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 
 impl Model {
     /// Each level makes four triangles of one.
-    pub fn subdivided(&self, levels: u32) -> Result<Self> {
+    pub fn subdivided(mut self, levels: u32) -> Result<Self> {
         let triangles = self.triangles();
         let most = (MAX_TRIANGLES / triangles.max(1)).max(1).ilog(4);
         if levels > most {
@@ -19,11 +19,10 @@ impl Model {
             ))
             .help(format!("the most for this model is {most}")));
         }
-        let mut model = self.clone();
-        for part in &mut model.parts {
+        for part in &mut self.parts {
             (0..levels).for_each(|_| split(part));
         }
-        Ok(model)
+        Ok(self)
     }
 }
 
