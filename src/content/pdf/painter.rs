@@ -85,6 +85,10 @@ fn render<'a>(page: &'a Page<'a>, caches: &mut Caches<'a>, window: Window) -> Re
     let window_from_page = Affine::translate((-f64::from(window.left), 0.0))
         * Affine::scale_non_uniform(scale.x, scale.y)
         * page.initial_transform(true).to_kurbo();
+    let survey = || Survey::of(page, &caches.survey, caches.substitutes.settings());
+    if let Some(image) = scan::draw(page, survey, window_from_page, size) {
+        return Ok(image);
+    }
     // Hinting would change the shapes of letters from one size to the next.
     let options =
         RenderSettings { hinting: false, force_image_interpolation: true, ..Default::default() };
@@ -93,10 +97,7 @@ fn render<'a>(page: &'a Page<'a>, caches: &mut Caches<'a>, window: Window) -> Re
 
     let context = caches.context.get_or_insert_with(|| RenderContext::new(1, 1));
     context.reset_and_resize(size.x as u16, size.y as u16);
-    let survey = || Survey::of(page, &caches.survey, caches.substitutes.settings());
-    if scan::draw(page, survey, window_from_page, context).is_none() {
-        hayro::render_into(page, &caches.render, &settings, &options, context, window_from_page);
-    }
+    hayro::render_into(page, &caches.render, &settings, &options, context, window_from_page);
     if let Some(fault) = fault.get() {
         return Err(damaged(fault));
     }
