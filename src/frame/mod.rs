@@ -1,6 +1,7 @@
 //! All that one picture needs, as plain data.
 
 mod camera;
+mod culling;
 mod land;
 mod piece;
 
@@ -57,6 +58,8 @@ pub struct Stage {
     pub camera: Camera,
     pub light: Light,
     pub inspection: Inspection,
+    /// Whether what has a [`Piece::reach`] may be left out. Land does its own culling.
+    pub culling: bool,
     pub pieces: Vec<Piece>,
     pub land: Option<Land>,
 }

@@ -22,6 +22,8 @@ pub struct Piece {
     pub point: Vec2,
     /// Its size on screen, where `cells` is only a guess from that, and may be improved.
     pub adapts_to: Option<Vec2>,
+    /// How far from its origin any instance gets, where that is known.
+    pub reach: Option<f32>,
     /// Its +y side, and the other.
     pub faces: [Face; 2],
     pub finish: Finish,
@@ -164,6 +166,20 @@ impl Piece {
             Shape::Mesh { model, part } => model.parts[*part].triangles.clone(),
             _ => crate::geometry::grid_triangles(self.cells).collect(),
         }
+    }
+
+    /// Keeps some instances, with their records.
+    pub fn retain(&mut self, keeps: impl Fn(&Instance) -> bool) {
+        let (each, mut kept) = (self.words_per_instance(), 0);
+        for number in 0..self.instances.len() {
+            if keeps(&self.instances[number]) {
+                self.instances[kept] = self.instances[number];
+                self.words.copy_within(number * each..(number + 1) * each, kept * each);
+                kept += 1;
+            }
+        }
+        self.instances.truncate(kept);
+        self.words.truncate(kept * each);
     }
 
     pub fn words_per_instance(&self) -> usize {

@@ -202,6 +202,8 @@ impl Renderer {
         let samples = self.take_samples(frame.size);
         let [r, g, b, a] = frame.background.as_dvec4().to_array();
         for (number, stage) in frame.stages.iter().enumerate() {
+            let culled = stage.culled();
+            let stage = culled.as_ref().unwrap_or(stage);
             let batches = Batches::new(stage, &self.pictures)?;
             let mut encoder = gpu.encoder();
             let bound = self.deformer.encode(

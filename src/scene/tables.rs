@@ -85,7 +85,7 @@ keys! {
         anisotropy: u32 = 16 => limits(1, 16).fixed();
         /// Off, everything is drawn in full detail, however small it is.
         lod: bool = true;
-        /// Off, every tree within `distance` is drawn, whether it can be seen or not.
+        /// Off, every sheet, and every tree within `distance`, is drawn, whether it can be seen or not.
         culling: bool = true;
         /// How far the ground, forests and endless repeats reach, in metres.
         distance: f32 = 3000 => range(50.0, 20_000.0);

@@ -1,9 +1,9 @@
-//! Grids that are chosen by measuring shaders that the product has never seen.
+//! Grids and culling that come of measuring shaders that the product has never seen.
 
 #[path = "../fixtures/shapes.rs"]
 mod shapes;
 
-use crate::support::{Folder, checkout, open, view};
+use crate::support::{Folder, RED, checkout, is_like, open, share, view};
 use shapes::{SHAPES, psnr, shader};
 
 fn crowd(shape: &str, sheets: &str) -> Folder {
@@ -58,4 +58,33 @@ fn sheets_with_values_of_their_own_are_measured_together() {
     let stage = runtime.frame(0.0, view(640, 360)).unwrap().stages.swap_remove(0);
     let sheets = stage.pieces.iter().filter(|piece| !piece.owner.is_ground);
     assert_eq!(sheets.map(|piece| piece.vertex_count()).collect::<Vec<_>>(), [4; 36]);
+}
+
+#[test]
+fn culling_leaves_out_most_of_a_crowd_and_changes_no_pixel() {
+    let scene = checkout("benches/scenes/pages-1000.toml");
+    for sun in ["[0.5,0.8,0.3]", "[-1,0.15,0]"] {
+        let [culled, all] = ["render.culling=true", "render.culling=false"].map(|set| {
+            let sets = ["camera.position=[0,9,6]", &format!("sun.direction={sun}"), set];
+            let mut runtime = open(&scene, &sets);
+            (runtime.picture(1.0, view(160, 90)).unwrap(), runtime.renderer.stats.instances)
+        });
+        assert_eq!((all.1, culled.0.pixels), (1001, all.0.pixels));
+        assert!(culled.1 < 400, "{} instances", culled.1);
+    }
+}
+
+#[test]
+fn a_sheet_that_flies_in_from_far_off_is_drawn() {
+    let own = "params.away = 0\n[sheet.crowd.35]\nparams.away = 1";
+    for (shape, sheets) in [("f32(v.index == 35u)", "params.away = 0"), ("p.away", own)] {
+        let folder = crowd("", &format!("position = [-100, 0, 0]\nspacing = [0, 0]\n{sheets}"));
+        let shader = shader(&format!("v.position + vec3f(100.0 * {shape}, 0.0, 0.0)"));
+        let shader = shader.replace("v: Vertex", "v: Vertex, p: Params");
+        folder.write("shape.wgsl", format!("struct Params {{ away: f32 }}\n{shader}"));
+        let sets =
+            ["camera.position=[0,9,6]", "camera.target=[0,0,0]", "sheet.crowd.color=#ff0000"];
+        let picture = folder.open(&sets).picture(0.0, view(160, 90)).unwrap();
+        assert!(share(&picture, |pixel| is_like(pixel, RED)) > 0.01, "{shape}");
+    }
 }

@@ -149,6 +149,7 @@ impl<'a> Composer<'a> {
             camera: self.camera,
             light,
             inspection: self.render.view,
+            culling: self.render.culling && self.land.is_none(),
             pieces: self.pieces,
             land: self.land,
         }
@@ -193,6 +194,7 @@ impl<'a> Composer<'a> {
             cells: UVec2::ZERO,
             point: Vec2::ZERO,
             adapts_to: None,
+            reach: None,
             faces: [Face::BLANK; 2],
             finish: Finish {
                 color: finish.color.0.extend(1.0),

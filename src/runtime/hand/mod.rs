@@ -297,13 +297,6 @@ fn keep_near(stage: &mut Stage, ray: &Ray) {
         let around =
             Bounds::around([glam::Vec3::ZERO]).padded(1.5 * piece.shape.size().max_element());
         let around = around.transformed(&Affine3A { matrix3: piece.axes, ..Affine3A::IDENTITY });
-        let (each, words) = (piece.words_per_instance(), std::mem::take(&mut piece.words));
-        let mut number = 0;
-        piece.instances.retain(|instance| {
-            let is_near = Ray { origin: ray.origin - instance.origin, ..*ray }.crosses(&around);
-            piece.words.extend(words[number * each..][..each].iter().filter(|_| is_near));
-            number += 1;
-            is_near
-        });
+        piece.retain(|it| Ray { origin: ray.origin - it.origin, ..*ray }.crosses(&around));
     }
 }

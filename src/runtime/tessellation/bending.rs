@@ -26,6 +26,8 @@ pub struct Bending {
     twist: f32,
     /// First derivatives of the normal.
     turning: Vec2,
+    /// From the origin.
+    pub reach: f32,
 }
 
 impl Bending {
@@ -34,6 +36,7 @@ impl Bending {
         let (row, cells) = (CELLS.x as usize + 1, CELLS.as_vec2());
         let normals: Vec<Vec3> = points.iter().map(Point::normal).collect();
         let positions: Vec<Vec3> = points.iter().map(|point| unturn * point.position).collect();
+        self.reach = positions.iter().map(|it| it.length()).fold(self.reach, f32::max);
         let inner =
             (1..CELLS.y as usize).flat_map(|y| (1..CELLS.x as usize).map(move |x| y * row + x));
         let mut mean_twist = 0.0;

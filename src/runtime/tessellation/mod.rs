@@ -1,11 +1,11 @@
-//! Chooses the coarsest grid that keeps a crowd of sheets true, by measuring how their shader bends.
+//! Measures how a crowd of sheets bends, for the coarsest grid that keeps them true and for culling.
 
 mod bending;
 mod range;
 
 use std::collections::HashMap;
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use crate::{
     diagnostic::Result,
@@ -34,7 +34,10 @@ impl Tessellation {
                 continue;
             }
             let bending = self.bending(stage, crowd, renderer)?;
+            let reach = reach_of(&crowd[0], bending);
             for piece in crowd {
+                let stretch = [0, 1, 2].map(|axis| piece.axes.col(axis).length());
+                piece.reach = reach.map(|reach| reach * Vec3::from(stretch).max_element());
                 let (Some(pixels), Shape::Sheet { corner, .. }) = (piece.adapts_to, &piece.shape)
                 else {
                     continue;
@@ -71,6 +74,16 @@ impl Tessellation {
         self.0.insert(range, bending);
         Ok(bending)
     }
+}
+
+/// A grid that is too coarse shows, but a sheet that is wrongly culled is gone. So only what stays
+/// near its origin is culled, and only if the poses that were not sampled can hold no surprise.
+fn reach_of(piece: &Piece, bending: Bending) -> Option<f32> {
+    const UNSAMPLED: [&str; 8] =
+        ["time", "eye", "forward", "origin", "rotation", "scale", "index", "random"];
+    let size = piece.shape.size().length();
+    let is_tame = !UNSAMPLED.iter().any(|member| piece.shader.may_read(member));
+    (is_tame && bending.reach < 2.0 * size).then_some(bending.reach + size)
 }
 
 fn bend_alike(a: &Piece, b: &Piece) -> bool {
