@@ -12,10 +12,7 @@ pub use layers::{Layer, Origin, Values};
 pub use limits::Limits;
 pub use value::Value;
 
-use crate::diagnostic::{Diagnostic, Result};
-
-pub const BACKSLASH_HELP: &str =
-    "in double quotes, write a path with `/`, or with each `\\` doubled";
+use crate::diagnostic::Result;
 
 /// What a key of a scene, or a member of a shader's `Params`, can hold.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,15 +63,7 @@ impl Param {
     /// `value` in its own form, if a scene file may give it that.
     pub fn accept(&self, value: Value) -> Result<Value> {
         let value = self.kind.accept(value)?;
-        self.limits.map_or(Ok(()), |limits| limits.check(&value))?;
-        let names = value.items().iter().flat_map(Value::items).filter_map(Value::text);
-        // The `\n` of `"art\new.png"`.
-        match names.filter(|_| self.names_files).find(|name| name.contains(char::is_control)) {
-            Some(name) => {
-                Err(Diagnostic::new(format!("{name:?} has an escape in it")).help(BACKSLASH_HELP))
-            }
-            None => Ok(value),
-        }
+        self.limits.map_or(Ok(()), |limits| limits.check(&value)).map(|()| value)
     }
 
     pub fn is_derived(&self) -> bool {

@@ -6,7 +6,8 @@ use toml_edit::{Item, TableLike};
 
 use crate::{
     diagnostic::{Diagnostic, Result, Span, Text},
-    param::{BACKSLASH_HELP, Kind, Origin, Param, Value},
+    param::{Kind, Origin, Param, Value},
+    source::BACKSLASH_HELP,
 };
 
 #[derive(Clone, Debug)]

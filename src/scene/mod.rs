@@ -27,7 +27,7 @@ pub use written::Written;
 
 use crate::{
     diagnostic::{Diagnostic, Result},
-    param::{Kind, Origin, Param, Section, Value},
+    param::{Kind, Origin, Section, Value},
     source::{self, Files},
 };
 
@@ -103,9 +103,7 @@ impl Scene {
         match (first, TableKind::ALL.iter().find(|(name, _)| *name == first)) {
             ("format", _) if depth == 0 => check_format(&entry)?,
             ("script", _) if depth == 0 => {
-                let key =
-                    Param { names_files: true, ..Param::new(first, Kind::Text, Value::Unset) };
-                self.script = entry.value_for(&key)?.text().map(Into::into);
+                self.script = entry.accept(&Kind::Text)?.text().map(Into::into);
             }
             ("params", _) => {}
             (_, Some(&(_, kind))) if kind.has_names() && depth == 1 => {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Span, nearest},
-    param::BACKSLASH_HELP,
+    source::BACKSLASH_HELP,
 };
 
 pub type Outcome<T = Dynamic> = Result<T, Box<EvalAltResult>>;

@@ -54,8 +54,7 @@ impl Host {
             return Err(Diagnostic::new("`turn_curve` is for the scene file")
                 .help("at a script's top level, write `album.curve = bezier(…)`"));
         }
-        // Steps may pass a file's limits, as in shrinking a sheet to nothing.
-        let value = if param.names_files { param.accept(value) } else { param.kind.accept(value) }?;
+        let value = param.kind.accept(value)?;
         if let (Kind::Picture, Some(name)) = (&param.kind, value.text()) {
             if self.place != Place::Handler {
                 let score = Arc::make_mut(&mut self.score);

@@ -21,6 +21,9 @@ use dependencies::Stamp;
 const MAX_TEXT_BYTES: u64 = 32 << 20;
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
+pub const BACKSLASH_HELP: &str =
+    "in double quotes, write a path with `/`, or with each `\\` doubled";
+
 /// The file that `written` names, in a file that lies in `folder`. `builtin:paper` is a built-in.
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     // Projects move between Windows and the rest.
@@ -146,6 +149,10 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     match error.kind() {
+        // The `\n` of `"art\new.png"`.
+        _ if path.to_string_lossy().contains(char::is_control) => {
+            Diagnostic::new(format!("cannot read {path:?}: {error}")).help(BACKSLASH_HELP)
+        }
         io::ErrorKind::NotFound => {
             Diagnostic::new(format!("cannot read {}: no such file", path.display()))
         }

@@ -95,6 +95,7 @@ fn a_column_counts_characters_in_every_kind_of_file() {
         ("My Scène.TOML", "grid = 6", "params = { 'é页' = 1 }", ":8:12", "no parameter"),
         ("My Scène.TOML", "grid = 6", "back = 'é页😀' oops", ":8:14", ""),
         ("My Scène.TOML", "1/Red", r"1\\\new", ":6:9", "doubled"),
+        ("My Scène.TOML", "1/Turn", r"1\turn", ":2:10", "doubled"),
         ("My Scène.TOML", "1/Red", r"1\Red", ":6:18", "doubled"),
         ("Größe 1/Curl é.WGSL", "return v", "/* é页😀 */ oops(); return v", ":10:15", "oops"),
         ("Größe 1/Curl é.WGSL", "@range", "@rnage", ":4:12", "did you mean `@range`"),

@@ -124,7 +124,7 @@ impl Watchdog {
     /// Those of the latest frame that has come back, and any since the last call.
     pub fn faults(&mut self, gpu: &Gpu) -> Vec<Diagnostic> {
         if self.is_waiting() {
-            _ = gpu.device.poll(wgpu::PollType::Poll);
+            _ = gpu.guarding(|| gpu.device.poll(wgpu::PollType::Poll));
         }
         self.collect();
         self.is_heard = true;
