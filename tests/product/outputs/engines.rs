@@ -204,11 +204,11 @@ fn deform(v: Vertex, p: Params) -> vec3f {
 
 #[test]
 fn pictures_phases_and_the_time_are_inputs_and_names_stay_text() {
-    let shader = if cfg!(unix) { "a\n#error b.wgsl" } else { "a.wgsl" };
-    let scene = format!(
-        "[sheet.a]\nshader = {shader:?}\ngrid = [3, 3]\nparams = {{ gusts = 'gusts.png', position = [0.25, 0] }}"
-    );
-    let folder = Folder::with(&[("scene.toml", &scene), (shader, AWKWARD)]);
+    let scene = r#"[sheet."a\n#error b"]
+        shader = "a.wgsl"
+        grid = [3, 3]
+        params = { gusts = "gusts.png", position = [0.25, 0] }"#;
+    let folder = Folder::with(&[("scene.toml", scene), ("a.wgsl", AWKWARD)]);
     folder.paint("gusts.png", [8, 8], |uv| [if uv.y < 0.5 { 50 } else { 250 }, 0, 0, 255]);
     let (points, gusts) = (drawn(&folder, 1.0), folder.picture("gusts.png"));
     for (extension, ending, mirror) in LANGUAGES {
