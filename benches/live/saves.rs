@@ -124,6 +124,7 @@ impl Edits<'_> {
             "reload_ms": spread(&mut times),
             "load_and_compile_ms": spread(&mut loads),
             "frame_ms": spread(&mut frames),
+            "peak_rss_mib": peak_rss_mib(),
             "frames_with_page_missing": missing,
             "page_drawn_after_syntax_error": survives,
         })
