@@ -14,7 +14,7 @@ endif
 
 test:
 	@tools/install-packages test
-	cargo test --locked --features msl
+	cargo test --locked
 
 # On a software driver, add COMPARE=--few-frames.
 bench:

@@ -1,5 +1,4 @@
-//! Every pipeline's code translates for DirectX 12 and, with the feature `msl`, for Metal, as wgpu
-//! would translate it there.
+//! Every pipeline's code translates for DirectX 12 and for Metal, as wgpu would translate it there.
 
 use std::{
     collections::BTreeSet,
@@ -49,7 +48,6 @@ fn translate(wgsl: &str) {
             process_overrides(&module, &info, Some((entry.stage, &entry.name)), &constants)
                 .unwrap();
         assert!(to_hlsl(&module, &info).contains(&entry.name), "{}", entry.name);
-        #[cfg(feature = "msl")]
         assert!(to_msl(&module, &info).contains(&entry.name), "{}", entry.name);
     }
 }
@@ -64,7 +62,6 @@ fn to_hlsl(module: &Module, info: &ModuleInfo) -> String {
     code
 }
 
-#[cfg(feature = "msl")]
 fn to_msl(module: &Module, info: &ModuleInfo) -> String {
     use naga::back::msl;
     // That of macOS 11, the first for Apple's own chips.
