@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     diagnostic::Result,
-    frame::Program,
+    frame::{Program, Usage},
     shader::{self, Shader},
 };
 
@@ -69,7 +69,9 @@ impl Pipelines {
                 }
             }
             failed.map_or(Ok(()), Err)?;
-            self.mipmaps();
+            if programs.iter().any(|program| program.usage == Usage::Forest) {
+                self.mipmaps();
+            }
             // What finds no thread is compiled when it is first drawn.
             jobs.into_iter()
                 .flatten()
