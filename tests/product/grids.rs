@@ -28,6 +28,27 @@ fn a_measured_grid_is_as_good_as_a_fine_one_and_has_fewer_triangles() {
     }
 }
 
+#[test]
+fn an_effect_that_is_too_brief_or_too_local_to_be_sampled_keeps_its_shape() {
+    for when in ["abs(frame.time - 9.0) < 0.01", "length(v.origin.xz - vec2f(2.2, 1.6)) < 0.1"] {
+        let folder =
+            crowd(&format!("v.position + vec3f(0.0, f32({when}) * sin(3.14 * x), 0.0)"), "");
+        let mut runtime = folder.open(&[]);
+        let stage = runtime.frame(9.0, view(320, 180)).unwrap().stages.swap_remove(0);
+        let points = runtime.renderer.probe(&stage).unwrap().concat();
+        assert!(points.iter().any(|point| point.position.y > 1.2), "{when}");
+    }
+}
+
+#[test]
+fn specks_that_bend_both_ways_get_few_triangles() {
+    let mut runtime = crowd(SHAPES[3].1, "").open(&[]);
+    let stage = runtime.frame(0.0, view(40, 22)).unwrap().stages.swap_remove(0);
+    let piece = &stage.pieces[0];
+    let area = piece.adapts_to.unwrap().element_product();
+    assert!((piece.cells.element_product() as f32) < 4.5 * area, "{} for {area}", piece.cells);
+}
+
 /// The `pages` workload, with as few pixels for each page as 10,000 have.
 #[test]
 fn ripples_are_kept_on_sheets_that_are_a_few_pixels_wide() {
@@ -76,8 +97,10 @@ fn culling_leaves_out_most_of_a_crowd_and_changes_no_pixel() {
 
 #[test]
 fn a_sheet_that_flies_in_from_far_off_is_drawn() {
-    let own = "params.away = 0\n[sheet.crowd.35]\nparams.away = 1";
-    for (shape, sheets) in [("f32(v.index == 35u)", "params.away = 0"), ("p.away", own)] {
+    let own = "0.params.away = 1000\n35.params.away = 333";
+    for (shape, sheets) in
+        [("f32(v.index == 35u)", "params.away = 0"), ("f32(p.away == 333.0)", own)]
+    {
         let folder = crowd("", &format!("position = [-100, 0, 0]\nspacing = [0, 0]\n{sheets}"));
         let shader = shader(&format!("v.position + vec3f(100.0 * {shape}, 0.0, 0.0)"));
         let shader = shader.replace("v: Vertex", "v: Vertex, p: Params");
@@ -87,4 +110,17 @@ fn a_sheet_that_flies_in_from_far_off_is_drawn() {
         let picture = folder.open(&sets).picture(0.0, view(160, 90)).unwrap();
         assert!(share(&picture, |pixel| is_like(pixel, RED)) > 0.01, "{shape}");
     }
+}
+
+#[test]
+fn a_crowd_that_is_out_of_view_still_shades_a_floor_far_below() {
+    let scene = "camera = { position = [30, -26, 8], target = [30, -30, 0] }
+        sun.direction = [-1, 1, 0]
+        sheet.floor = { position = [20, -30, 0], size = [20, 20], cast_shadows = false }
+        sheet.crowd = { count = 16 }";
+    let folder = Folder::with(&[("scene.toml", scene)]);
+    let [culled, all, unshaded] =
+        ["render.culling=true", "render.culling=false", "sheet.crowd.cast_shadows=false"]
+            .map(|set| folder.open(&[set]).picture(0.0, view(96, 54)).unwrap().pixels);
+    assert!(culled == all && all != unshaded);
 }

@@ -73,6 +73,17 @@ fn each_mishap_of_each_function_is_told_with_its_file() {
 }
 
 #[test]
+fn a_surface_is_not_blamed_for_what_it_is_never_given() {
+    let crowd = "[sheet.card]\nshader = 'odd.wgsl'\ngrid = 1\ncount = 400";
+    for body in
+        ["n = normalize(cross(dpdx(s.position), dpdy(s.position))).x;", "n = sqrt(s.normal.y);"]
+    {
+        let mut runtime = project(crowd, "surface", body).open(&[]);
+        assert_eq!(faults_at(&mut runtime, 0.0), [""; 0], "{body}");
+    }
+}
+
+#[test]
 fn check_render_and_export_fail_on_a_stuck_shader() {
     let folder = project(SHEET, "deform", "loop { n += zero; }");
     for command in [
