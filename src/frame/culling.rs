@@ -1,8 +1,9 @@
 //! Leaves out the instances that can neither be seen nor cast a shadow into view.
 
-use glam::{Mat4, Vec4};
+use glam::{Affine3A, Mat4, Vec4};
 
-use super::{Instance, Piece, Stage};
+use super::{Instance, Piece, Shape, Stage};
+use crate::geometry::Bounds;
 
 /// The four sides of the view, each moved out by as far as a shadow can come in across it.
 struct Sides(Mat4);
@@ -10,11 +11,14 @@ struct Sides(Mat4);
 impl Stage {
     /// `None` if there is nothing to leave out.
     pub fn culled(&self) -> Option<Self> {
+        if !self.culling || self.pieces.iter().all(|piece| piece.reach.is_none()) {
+            return None;
+        }
         let sides = Sides::of(self);
         let has_hidden = |piece: &Piece| {
             piece.reach.is_some_and(|reach| !piece.instances.iter().all(|it| sides.hold(it, reach)))
         };
-        if !self.culling || !self.pieces.iter().any(has_hidden) {
+        if !self.pieces.iter().any(has_hidden) {
             return None;
         }
         let mut pieces = self.pieces.clone();
@@ -28,9 +32,11 @@ impl Stage {
 }
 
 impl Sides {
-    fn of(Stage { camera, light, .. }: &Stage) -> Self {
-        // A shadow ends on the ground, or on the lowest of the casters.
-        let drop = (light.casters.max.y - light.casters.min.y.min(0.0)).max(0.0) + light.scale;
+    fn of(Stage { camera, light, pieces, .. }: &Stage) -> Self {
+        // A shadow ends on the lowest thing there is.
+        let others = pieces.iter().filter(|piece| !piece.finish.casts_shadow);
+        let lowest = others.map(lowest_at_rest).fold(light.casters.min.y, f32::min);
+        let drop = (light.casters.max.y - lowest).max(0.0) + light.scale;
         let longest_shadow = -light.to_sun * drop / light.to_sun.y.max(1e-6);
         let [x, y, w] = [0, 1, 3].map(|row| camera.clip_from_world.row(row));
         let sides = [w + x, w - x, w + y, w - y].map(|side| {
@@ -43,4 +49,13 @@ impl Sides {
     fn hold(&self, instance: &Instance, reach: f32) -> bool {
         !(self.0 * instance.origin.extend(1.0)).cmplt(Vec4::splat(-reach)).any()
     }
+}
+
+fn lowest_at_rest(piece: &Piece) -> f32 {
+    let at_rest = match &piece.shape {
+        Shape::Mesh { model, .. } => model.bounds,
+        shape => Bounds::around([-shape.size(), shape.size()]),
+    };
+    let turned = at_rest.transformed(&Affine3A { matrix3: piece.axes, ..Affine3A::IDENTITY });
+    turned.min.y + piece.instances.iter().map(|it| it.origin.y).fold(f32::MAX, f32::min)
 }

@@ -22,6 +22,8 @@ pub struct Piece {
     pub point: Vec2,
     /// Its size on screen, where `cells` is only a guess from that, and may be improved.
     pub adapts_to: Option<Vec2>,
+    /// Whether any instance was given a value for its shader by its number.
+    pub has_own_params: bool,
     /// How far from its origin any instance gets, where that is known.
     pub reach: Option<f32>,
     /// Its +y side, and the other.

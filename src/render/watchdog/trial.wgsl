@@ -41,15 +41,18 @@ fn on_piece(pixel: vec2f) -> Surface {
     let a = points[instance.first_point + hashed(seed + 1u) % trial.points_each];
     let b = points[instance.first_point + hashed(seed + 2u) % trial.points_each];
     let c = points[instance.first_point + hashed(seed + 3u) % trial.points_each];
-    let drawn = shares(seed + 4u) + vec3f(nudge(pixel), 0.0);
+    let drawn = shares(seed + 4u);
     let weights = drawn / dot(drawn, vec3f(1.0));
-    let normal = vec3f(unpack2x16snorm(a.normal_and_shade.x), unpack2x16snorm(a.normal_and_shade.y).x);
+    let normal = direction_or(normal_and_shade_of(a).xyz, vec3f(0.0, 1.0, 0.0));
+    let position = mat3x3f(a.position, b.position, c.position) * weights + 0.001 * drawn;
 
+    // Only the side that faces the eye is ever drawn.
+    let is_facing = dot(normal, frame.eye - a.position) > 0.0;
     var place: Surface;
-    place.uv = mix(mat3x2f(a.uv, b.uv, c.uv) * weights, drawn.xy, 0.02);
-    place.front = shares(seed + 7u).x > 0.5;
-    place.normal = direction_or(select(-normal, normal, place.front), vec3f(0.0, 1.0, 0.0));
-    place.position = mat3x3f(a.position, b.position, c.position) * weights + 0.001 * drawn.xyx;
+    place.uv = mix(mat3x2f(a.uv, b.uv, c.uv) * weights, drawn.xy + nudge(pixel), 0.02);
+    place.front = is_facing != ((pieces[instance.piece].flags & MIRRORED) != 0u);
+    place.normal = select(-normal, normal, is_facing);
+    place.position = position + tangents(normal) * nudge(pixel) * max(length(position), 1.0);
     place.size = pieces[instance.piece].size;
     place.index = instance.index;
     place.random = instance_random(instance);

@@ -194,6 +194,7 @@ impl<'a> Composer<'a> {
             cells: UVec2::ZERO,
             point: Vec2::ZERO,
             adapts_to: None,
+            has_own_params: false,
             reach: None,
             faces: [Face::BLANK; 2],
             finish: Finish {

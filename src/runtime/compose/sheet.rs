@@ -77,6 +77,7 @@ impl Composer<'_> {
             levels.at(cells, pixels);
             let mut piece = Piece { cells, ..self.sheet_piece(object, Some(index), &single) };
             piece.instances.push(single.instance(index));
+            piece.has_own_params = params_of(object, own).next().is_some();
             records.push(index, params_of(object, own), &mut piece.words);
             singles.push((piece, single));
         }
@@ -88,6 +89,7 @@ impl Composer<'_> {
             let mut piece = Piece {
                 cells: level.cells,
                 adapts_to: adapts.then_some(level.pixels),
+                has_own_params: !varied.is_empty(),
                 words: records.of(&level.instances),
                 instances: std::mem::take(&mut level.instances),
                 ..self.sheet_piece(object, None, &group)

@@ -12,7 +12,7 @@ use crate::{
     frame::{Piece, Shape, Stage},
     render::Renderer,
 };
-use bending::{Bending, CELLS};
+use bending::{Bending, CELLS, SMALL};
 use range::Range;
 
 /// Fewer sheets than this are cheaper to draw finely than to measure.
@@ -34,17 +34,11 @@ impl Tessellation {
                 continue;
             }
             let bending = self.bending(stage, crowd, renderer)?;
-            let reach = reach_of(&crowd[0], bending);
+            let reach = reach_of(crowd, bending);
             for piece in crowd {
                 let stretch = [0, 1, 2].map(|axis| piece.axes.col(axis).length());
                 piece.reach = reach.map(|reach| reach * Vec3::from(stretch).max_element());
-                let (Some(pixels), Shape::Sheet { corner, .. }) = (piece.adapts_to, &piece.shape)
-                else {
-                    continue;
-                };
-                let for_corners = UVec2::new(if *corner > 0.0 { piece.cells.x } else { 1 }, 1);
-                let fewest = fewest.min(piece.cells).max(for_corners);
-                piece.cells = bending.cells(pixels, piece.shape.size()).max(fewest);
+                piece.cells = cells_of(piece, bending).max(fewest.min(piece.cells));
             }
         }
         stage.pieces = pieces;
@@ -76,14 +70,30 @@ impl Tessellation {
     }
 }
 
+/// Time and place are too wide to sample well, and a brief or local effect may be missed altogether. So
+/// the grid that the size suggests gives way only on small sheets, and to a shape that is usually there.
+fn cells_of(piece: &Piece, bending: Bending) -> UVec2 {
+    let (Some(pixels), Shape::Sheet { corner, .. }) = (piece.adapts_to, &piece.shape) else {
+        return piece.cells;
+    };
+    let is_sure = !reads_surroundings(piece) || (pixels.x < SMALL && bending.is_mostly_bent());
+    let for_corners = UVec2::new(if *corner > 0.0 { piece.cells.x } else { 1 }, 1);
+    bending.cells(pixels, piece.shape.size()).max(if is_sure { for_corners } else { piece.cells })
+}
+
 /// A grid that is too coarse shows, but a sheet that is wrongly culled is gone. So only what stays
-/// near its origin is culled, and only if the poses that were not sampled can hold no surprise.
-fn reach_of(piece: &Piece, bending: Bending) -> Option<f32> {
-    const UNSAMPLED: [&str; 8] =
-        ["time", "eye", "forward", "origin", "rotation", "scale", "index", "random"];
-    let size = piece.shape.size().length();
-    let is_tame = !UNSAMPLED.iter().any(|member| piece.shader.may_read(member));
-    (is_tame && bending.reach < 2.0 * size).then_some(bending.reach + size)
+/// near its origin is culled, and only if nothing can single one sheet out.
+fn reach_of(crowd: &[Piece], bending: Bending) -> Option<f32> {
+    let (first, size) = (&crowd[0], crowd[0].shape.size().length());
+    let tells_apart = ["index", "random"].iter().any(|member| first.shader.may_read(member))
+        || reads_surroundings(first)
+        || crowd.iter().any(|piece| piece.has_own_params);
+    (!tells_apart && bending.reach < 2.0 * size).then_some(bending.reach + size)
+}
+
+fn reads_surroundings(piece: &Piece) -> bool {
+    let members = ["time", "eye", "forward", "origin", "rotation", "scale"];
+    !piece.pictures.is_empty() || members.iter().any(|member| piece.shader.may_read(member))
 }
 
 fn bend_alike(a: &Piece, b: &Piece) -> bool {
