@@ -15,8 +15,10 @@ impl Stage {
             return None;
         }
         let sides = Sides::of(self);
+        // If none of a sample is hidden, there is little to gain.
         let has_hidden = |piece: &Piece| {
-            piece.reach.is_some_and(|reach| !piece.instances.iter().all(|it| sides.hold(it, reach)))
+            let mut sample = piece.instances.iter().step_by(17);
+            piece.reach.is_some_and(|reach| !sample.all(|it| sides.hold(it, reach)))
         };
         if !self.pieces.iter().any(has_hidden) {
             return None;

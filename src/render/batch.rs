@@ -2,6 +2,9 @@
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
+use bytemuck::Zeroable;
+use glam::Vec3;
+
 use super::{
     pass::Pass,
     pictures::{Pictures, Prints},
@@ -39,12 +42,22 @@ pub struct Batches<'a> {
     pub pieces: Vec<records::Piece>,
     /// Which of the stage's pieces each of those is.
     pub order: Vec<usize>,
-    pub instances: Vec<records::Instance>,
+    runs: Vec<Run<'a>>,
+    pub instance_count: usize,
     pub words: Vec<u32>,
     /// Where the record of each of the land's effects is among them.
     pub effects_at: Vec<u32>,
     /// How many points each buffer holds.
     pub buffers: Vec<usize>,
+}
+
+/// Instances of one piece whose words and points follow each other.
+struct Run<'a> {
+    instances: &'a [Instance],
+    /// That of the first, but for its own members.
+    first: records::Instance,
+    words_each: u32,
+    points_each: u32,
 }
 
 /// Names the index buffer and the vertices at rest.
@@ -105,7 +118,6 @@ impl<'a> Batches<'a> {
             groups[group].push((index, prints));
         }
         let mut all = Self { buffers: vec![0], ..Self::default() };
-        all.instances.reserve(pieces.iter().map(|piece| piece.instances.len()).sum());
         groups.iter().try_for_each(|group| all.add(stage, group))?;
         for effect in stage.land.iter().flat_map(Land::effects) {
             all.effects_at.push(all.words.len() as u32);
@@ -114,8 +126,22 @@ impl<'a> Batches<'a> {
         Ok(all)
     }
 
+    /// Made as they are read, since in most frames they are only compared with the last.
+    pub fn instances(&self, anchor: Vec3) -> impl Iterator<Item = records::Instance> + Clone {
+        self.runs.iter().flat_map(move |run| {
+            run.instances.iter().zip(0..).map(move |(instance, nth): (_, u32)| records::Instance {
+                origin: instance.origin - anchor,
+                side: instance.side,
+                piece: run.first.piece,
+                index: instance.index,
+                words_at: run.first.words_at + nth * run.words_each,
+                first_point: run.first.first_point + nth * run.points_each,
+            })
+        })
+    }
+
     fn add(&mut self, stage: &'a Stage, group: &[(usize, Prints)]) -> Result<()> {
-        let (pieces, anchor) = (&stage.pieces, stage.anchor());
+        let pieces = &stage.pieces;
         let (first, prints) = (&pieces[group[0].0], group[0].1);
         let points_each = first.vertex_count();
         let has_flexible_leaves = group.iter().any(|(index, _)| matches!(pieces[*index].shape, Shape::Leaf(leaf) if leaf.form == Form::Flexible));
@@ -129,7 +155,7 @@ impl<'a> Batches<'a> {
             let (mut rest, mut words_at) = (&piece.instances[..], self.words.len() as u32);
             while !rest.is_empty() {
                 let (first_point, count) = self.make_room(points_each, rest.len())?;
-                let (at, buffer) = (self.instances.len() as u32, self.buffers.len() - 1);
+                let (at, buffer) = (self.instance_count as u32, self.buffers.len() - 1);
                 match self.batches[first_batch..].last_mut() {
                     Some(batch) if batch.buffer == buffer => batch.instances.end += count as u32,
                     _ => self.batches.push(Batch {
@@ -142,15 +168,19 @@ impl<'a> Batches<'a> {
                         buffer,
                     }),
                 }
-                let record = |(instance, nth): (&Instance, u32)| records::Instance {
-                    origin: instance.origin - anchor,
-                    side: instance.side,
-                    piece: number,
-                    index: instance.index,
-                    words_at: words_at + nth * words_each,
-                    first_point: first_point as u32 + nth * points_each as u32,
-                };
-                self.instances.extend(rest.iter().zip(0..count as u32).map(record));
+                let first_point = first_point as u32;
+                self.runs.push(Run {
+                    instances: &rest[..count],
+                    first: records::Instance {
+                        piece: number,
+                        words_at,
+                        first_point,
+                        ..Zeroable::zeroed()
+                    },
+                    words_each,
+                    points_each: points_each as u32,
+                });
+                self.instance_count += count;
                 (rest, words_at) = (&rest[count..], words_at + count as u32 * words_each);
             }
             self.pieces.push(records::Piece::new(piece, own_prints.layers));

@@ -192,7 +192,7 @@ impl Deformer {
         self.jobs.update(gpu, &jobs);
         self.words.write(gpu, &batches.words);
         self.pieces.update(gpu, &batches.pieces);
-        self.instances.update(gpu, &batches.instances);
+        self.instances.update_from(gpu, batches.instances(stage.anchor()));
         for (index, points) in batches.buffers.iter().enumerate() {
             if index == self.points.len() {
                 self.points

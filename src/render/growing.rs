@@ -42,4 +42,17 @@ impl GrowingBuffer {
             bytes.clone_into(&mut self.sent);
         }
     }
+
+    /// Like [`Self::update`], for records that are too many to collect unless they have changed.
+    pub fn update_from<T: bytemuck::Pod>(
+        &mut self,
+        gpu: &Gpu,
+        items: impl Iterator<Item = T> + Clone,
+    ) {
+        let mut sent = self.sent.chunks_exact(size_of::<T>());
+        let is_sent = items.clone().all(|item| sent.next() == Some(bytemuck::bytes_of(&item)));
+        if !is_sent {
+            self.update(gpu, &items.collect::<Vec<_>>());
+        }
+    }
 }

@@ -6,8 +6,8 @@ fn inspect(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0) ve
     if view.inspection == NORMALS {
         return normal_color(normal);
     }
-    let seen = daylight(in.position, normal, in.clip.xy, in.shadow_extent);
-    return vec4f(in.color.rgb * (0.4 + 0.1 * normal.y + 0.4 * seen.sun * saturate(dot(normal, view.to_sun))), 1.0);
+    let seen = daylight_on(in, normal);
+    return vec4f(in.color.rgb * (0.4 + 0.1 * normal.y + 0.4 * seen.sun * saturate(seen.squareness)), 1.0);
 }
 
 @vertex

@@ -28,13 +28,13 @@ fn height_above(point: vec3f, extent: vec3f) -> f32 {
     return select((2.0 * depth - 1.0) * extent.z - point.z, -1e4, depth == 0.0);
 }
 
-fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Daylight {
-    let facing = (view.sun_from_world * vec4f(normal, 0.0)).xyz;
+fn daylight(placed: Oriented, by_sun: Oriented, pixel: vec2f, extent: vec3f) -> Daylight {
+    let facing = by_sun.normal;
     let sunny_side = select(facing, -facing, facing.z < 0.0);
     let texel = 2.0 * max(extent.x, extent.y) / MAP_SIZE;
-    let point = (view.sun_from_world * vec4f(position, 1.0)).xyz + texel * (1.41 * sunny_side + vec3f(0.0, 0.0, 0.6));
+    let point = by_sun.position + texel * (1.41 * sunny_side + vec3f(0.0, 0.0, 0.6));
     if !SOFT_SHADOWS {
-        return Daylight(sees_sun(point + vec3f(0.0, 0.0, texel), extent), 1.0);
+        return Daylight(sees_sun(point + vec3f(0.0, 0.0, texel), extent), 1.0, facing.z);
     }
     let slope = -sunny_side.xy / max(sunny_side.z, 0.25);
     let spin = TAU * pixel_noise(pixel);
@@ -56,7 +56,7 @@ fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Dayl
     }
     let sky = 1.0 - min(1.5 * hidden / f32(SEARCH_TAPS), 0.6);
     if blockers.y == 0.0 {
-        return Daylight(1.0, sky);
+        return Daylight(1.0, sky, facing.z);
     }
 
     let penumbra = clamp(blockers.x / blockers.y * view.softness, 1.2 * texel, search);
@@ -67,7 +67,7 @@ fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Dayl
         sun += sees_sun(point + vec3f(way * radius, dot(slope, way * radius) + radius), extent);
         way = NEXT_TAP * way;
     }
-    return Daylight(smoothstep(0.0, 1.0, sun / f32(FILTER_TAPS)), sky);
+    return Daylight(smoothstep(0.0, 1.0, sun / f32(FILTER_TAPS)), sky, facing.z);
 }
 
 fn ambient_tint(upward: f32) -> vec3f {

@@ -248,7 +248,7 @@ impl Renderer {
             painting.encode(&mut encoder, destination)?;
             self.watchdog.send_for(&deformed, &mut encoder);
             self.submitted = Some(gpu.queue.submit([encoder.finish()]));
-            self.stats.instances += batches.instances.len();
+            self.stats.instances += batches.instance_count;
             for batch in &batches.batches {
                 let triangles = self.deformer.geometry(batch.piece).triangles.size() as usize
                     / size_of::<[u32; 3]>();

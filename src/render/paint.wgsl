@@ -25,6 +25,9 @@ struct Varyings {
     // The two layers, the flags and the instance.
     @location(6) @interpolate(flat) numbers: vec4u,
     @location(7) @interpolate(flat) shadow_extent: vec3f,
+    // In the sun's space.
+    @location(8) sun_position: vec3f,
+    @location(9) sun_normal: vec3f,
 }
 
 fn shadow_extent() -> vec3f {
@@ -49,6 +52,8 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
         piece.finish,
         vec4u(piece.layers, piece.flags, number),
         shadow_extent(),
+        (view.sun_from_world * vec4f(point.position, 1.0)).xyz,
+        (view.sun_from_world * vec4f(normal_and_shade_of(point).xyz, 0.0)).xyz,
     );
 }
 
@@ -125,10 +130,16 @@ fn coat_over(print: vec4f, other_side: vec3f, in: Varyings, facing: bool) -> Coa
     return Coat(surface, other_side);
 }
 
+// `normal` is the one that was interpolated, of unit length and perhaps turned over.
+fn daylight_on(in: Varyings, normal: vec3f) -> Daylight {
+    let by_sun = Oriented(in.sun_position, in.sun_normal / dot(normal, in.normal_and_shade.xyz));
+    return daylight(Oriented(in.position, normal), by_sun, in.clip.xy, in.shadow_extent);
+}
+
 fn lit(in: Varyings, coat: Coat) -> vec3f {
     let surface = coat.surface;
-    let seen = daylight(in.position, surface.normal, in.clip.xy, in.shadow_extent);
-    let behind = saturate(-dot(surface.normal, view.to_sun)) * view.sun * seen.sun;
+    let seen = daylight_on(in, surface.normal);
+    let behind = saturate(-seen.squareness) * view.sun * seen.sun;
     return shaded(surface, seen, in.finish.y * behind * coat.other_side * coat.other_side, in.normal_and_shade.w);
 }
 
@@ -160,8 +171,8 @@ fn matt_blank(in: Varyings, @builtin(front_facing) facing: bool) -> @location(0)
 @fragment
 fn caught_shadow(in: Varyings) -> @location(0) vec4f {
     let normal = normalize(in.normal_and_shade.xyz);
-    let seen = daylight(in.position, normal, in.clip.xy, in.shadow_extent);
-    let light = vec2f(dot(view.sun, vec3f(1.0 / 3.0)) * saturate(dot(normal, view.to_sun)), view.ambient);
+    let seen = daylight_on(in, normal);
+    let light = vec2f(dot(view.sun, vec3f(1.0 / 3.0)) * saturate(seen.squareness), view.ambient);
     return vec4f(0.0, 0.0, 0.0, dot(light, 1.0 - vec2f(seen.sun, seen.sky)) / max(light.x + light.y, 1e-6));
 }
 

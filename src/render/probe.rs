@@ -26,7 +26,7 @@ impl Renderer {
         let gpu = &self.pipelines.gpu;
         self.pictures.fetch_parameters(stage)?;
         let batches = Batches::new(stage, &self.pictures)?;
-        if batches.instances.is_empty() {
+        if batches.instance_count == 0 {
             return Ok(vec![Vec::new(); stage.pieces.len()]);
         }
         let mut encoder = gpu.encoder();

@@ -8,6 +8,8 @@ override SOFT_SHADOWS: bool;
 struct Daylight {
     sun: f32,
     sky: f32,
+    // The cosine of the angle between the normal and the sun.
+    squareness: f32,
 }
 
 // From 0 to 1, and evenly spread over any few pixels (Jimenez's interleaved gradient noise).
@@ -18,6 +20,9 @@ fn pixel_noise(pixel: vec2f) -> f32 {
 // The sun's highlight, and the sheen of the sky at a slant.
 fn shine(surface: Surface, sun: vec3f, sky: vec3f) -> vec3f {
     let gloss = 1.0 - saturate(surface.roughness);
+    if gloss == 0.0 {
+        return vec3f(0.0);
+    }
     let to_eye = normalize(frame.eye - surface.position);
     let aligned = saturate(dot(surface.normal, normalize(to_eye + view.to_sun)));
     let width = mix(0.6, 0.07, gloss);
@@ -29,7 +34,7 @@ fn shine(surface: Surface, sun: vec3f, sky: vec3f) -> vec3f {
 // `through` is the light that comes from its other side.
 fn shaded(surface: Surface, seen: Daylight, through: vec3f, shade: f32) -> vec3f {
     let sky = view.ambient * seen.sky * ambient_tint(0.5 + 0.5 * surface.normal.y);
-    let direct = saturate(dot(surface.normal, view.to_sun)) * view.sun * seen.sun;
+    let direct = saturate(seen.squareness) * view.sun * seen.sun;
     let color = exposed(surface.color, sky + direct + through) * shade + shine(surface, direct, sky) + surface.emission;
     return hazed(color, surface.position);
 }

@@ -58,8 +58,8 @@ fn sunlight(position: vec3f, normal: vec3f, distant: f32) -> f32 {
     return mix(seen, sees_sun(cascade + 1u, point, sunny_side), blend);
 }
 
-fn daylight(position: vec3f, normal: vec3f, pixel: vec2f, extent: vec3f) -> Daylight {
-    return Daylight(sunlight(position, normal, world.distant_sun), 1.0);
+fn daylight(placed: Oriented, by_sun: Oriented, pixel: vec2f, extent: vec3f) -> Daylight {
+    return Daylight(sunlight(placed.position, placed.normal, world.distant_sun), 1.0, by_sun.normal.z);
 }
 
 fn ambient_tint(upward: f32) -> vec3f {

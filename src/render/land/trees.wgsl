@@ -97,9 +97,10 @@ fn tree_pixel(spot: Spot, facts: Facts, pixel: vec2f, salt: u32) -> Covered {
     let sun = bitcast<f32>(facts.w) * unspeckled * sunlight(spot.position, spot.normal, distant);
     // Leaves glow when the sun is behind them, in a deeper shade of their own colour.
     let against = saturate(dot(normalize(spot.position - world.eye), view.to_sun));
-    let glow = spot.leafiness * forest.show_through * (0.35 + 0.4 * saturate(-dot(spot.normal, view.to_sun)) + against * against);
+    let squareness = dot(spot.normal, view.to_sun);
+    let glow = spot.leafiness * forest.show_through * (0.35 + 0.4 * saturate(-squareness) + against * against);
     let through = glow * (sun + 0.2 * openness) * sqrt(surface.color / max(surface.color.g, max(surface.color.r, 1e-3)));
-    let color = shaded(surface, Daylight(sun, 0.15 + 0.85 * openness), view.sun * through, 1.0);
+    let color = shaded(surface, Daylight(sun, 0.15 + 0.85 * openness, squareness), view.sun * through, 1.0);
     return Covered(vec4f(color, 1.0), mask);
 }
 
