@@ -1,6 +1,7 @@
 //! The device, and its errors as diagnostics.
 
 use std::{
+    cell::RefCell,
     panic::{self, AssertUnwindSafe},
     sync::{Arc, OnceLock},
 };
@@ -9,6 +10,11 @@ use crate::diagnostic::{Diagnostic, Result};
 
 const DRIVER_HELP: &str = "install your GPU's driver, or on Debian and Ubuntu the software one: \
                            `apt-get install libvulkan1 mesa-vulkan-drivers`";
+
+thread_local! {
+    /// The errors of [`Gpu::catching`]. wgpu's own scopes leak a little for each thread that uses them.
+    static CAUGHT: RefCell<Option<Vec<Diagnostic>>> = const { RefCell::new(None) };
+}
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -50,7 +56,12 @@ impl Gpu {
 
         let fault = Arc::<OnceLock<String>>::default();
         let first = fault.clone();
-        device.on_uncaptured_error(Arc::new(move |error| _ = first.set(error.to_string())));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            CAUGHT.with_borrow_mut(|caught| match caught {
+                Some(caught) => caught.push(failure(error)),
+                None => _ = first.set(error.to_string()),
+            });
+        }));
         let first = fault.clone();
         device.set_device_lost_callback(move |_, _| _ = first.set("the device was lost".into()));
         Ok(Self { instance, adapter, device, queue, fault })
@@ -83,12 +94,10 @@ impl Gpu {
 
     /// Runs `work`, and returns the error that it causes on this thread.
     pub fn catching<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Internal, OutOfMemory, Validation].map(|it| self.device.push_error_scope(it));
-        let made = work();
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(Ok(made), |error| Err(failure(error)))
+        let outer = CAUGHT.replace(Some(Vec::new()));
+        let made = panic::catch_unwind(AssertUnwindSafe(work));
+        let error = CAUGHT.replace(outer).into_iter().flatten().next();
+        error.map_or(Ok(made.unwrap_or_else(|panic| panic::resume_unwind(panic))), Err)
     }
 
     /// Waits for one submission, or for all.
@@ -183,4 +192,19 @@ impl PartialEq for Gpu {
 
 fn failure(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("the graphics driver failed: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_is_a_fault_of_the_device_unless_it_is_caught() {
+        let gpu = Gpu::new().unwrap();
+        let blunder = || gpu.buffer(4, wgpu::BufferUsages::empty());
+        assert!(gpu.catching(blunder).is_err());
+        assert!(gpu.catching(|| gpu.encoder()).is_ok() && gpu.check().is_ok());
+        blunder();
+        assert!(gpu.check().is_err());
+    }
 }

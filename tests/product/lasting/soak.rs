@@ -1,6 +1,13 @@
 //! Many reloads and many turns leave the process as large as it was.
 
-use std::{fs, sync::Arc};
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    fs,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
 
 use leafwright::runtime::Input;
 
@@ -38,8 +45,27 @@ unsafe extern "C" {
     safe fn mallinfo2() -> Heap;
 }
 
+/// Counts what Rust has allocated, which leaves the driver out.
+struct Counting(AtomicUsize);
+
+#[global_allocator]
+static OWN_BYTES: Counting = Counting(AtomicUsize::new(0));
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        self.0.fetch_add(layout.size(), Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        self.0.fetch_sub(layout.size(), Relaxed);
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Usage {
+    own_kib: usize,
     heap_kib: usize,
     resident_kib: usize,
     threads: usize,
@@ -67,6 +93,7 @@ impl Usage {
         let Heap([_, _, _, _, mapped, _, _, in_use, ..]) = mallinfo2();
         let pages = fs::read_to_string("/proc/self/statm").unwrap();
         Self {
+            own_kib: OWN_BYTES.0.load(Relaxed) >> 10,
             heap_kib: (mapped + in_use) >> 10,
             resident_kib: 4 * pages.split(' ').nth(1).unwrap().parse::<usize>().unwrap(),
             threads: fs::read_dir("/proc/self/task").unwrap().count(),
@@ -77,6 +104,7 @@ impl Usage {
 
     fn least(self, other: Self) -> Self {
         Self {
+            own_kib: self.own_kib.min(other.own_kib),
             heap_kib: self.heap_kib.min(other.heap_kib),
             resident_kib: self.resident_kib.min(other.resident_kib),
             threads: self.threads.min(other.threads),
@@ -88,7 +116,7 @@ impl Usage {
 
 /// Calls `act` `count` times. The least that is in use in the last fifth of them is compared with
 /// the least in the third, as caches fill and empty and threads come and go.
-fn soak(count: usize, slack_kib: usize, act: fn(&Folder, &mut Live, usize)) {
+fn soak(count: usize, [own_slack_kib, slack_kib]: [usize; 2], act: fn(&Folder, &mut Live, usize)) {
     if let Some(mut alone) = again_alone() {
         return assert!(alone.env("MESA_SHADER_CACHE_DISABLE", "true").status().unwrap().success());
     }
@@ -108,6 +136,7 @@ fn soak(count: usize, slack_kib: usize, act: fn(&Folder, &mut Live, usize)) {
         println!("up to {}: {least:?}", (fifth + 1) * count / 5);
         least
     });
+    assert!(late.own_kib <= early.own_kib + own_slack_kib);
     assert!(late.heap_kib <= early.heap_kib + slack_kib);
     assert!(late.threads <= early.threads && late.handles <= early.handles);
     assert!(late.gpu_objects <= early.gpu_objects + 4);
@@ -154,22 +183,22 @@ fn turn<const TURNS_PER_FRAME: usize>(_: &Folder, live: &mut Live, number: usize
 
 #[test]
 fn a_few_reloads_leak_nothing() {
-    soak(75, 256, reload);
+    soak(75, [256; 2], reload);
 }
 
 #[test]
 fn a_few_turns_leak_nothing() {
-    soak(1000, 768, turn::<11>);
+    soak(1000, [768; 2], turn::<11>);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn ten_thousand_reloads_leak_nothing() {
-    soak(10_000, 1024, reload);
+    soak(10_000, [32, 1024], reload);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn a_hundred_thousand_turns_leak_nothing() {
-    soak(100_000, 1024, turn::<47>);
+    soak(100_000, [1024; 2], turn::<47>);
 }
