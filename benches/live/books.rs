@@ -119,7 +119,8 @@ pub fn seek() -> Value {
         for spread in
             moment.project.objects.iter().flat_map(|object| moment.spreads(object.section))
         {
-            (0..10_000).for_each(|page| drop(std::hint::black_box(spread.value(page))));
+            let number = spread.numbers().expect("it is a wave");
+            (0..10_000).for_each(|page| _ = std::hint::black_box(number(page)));
         }
         ms(began.elapsed())
     };
