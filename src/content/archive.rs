@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
 use zip::{ZipArchive, ZipReadOptions, result::ZipError};
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    source::Files,
+    source::{self, Files},
 };
 
 const MAX_ENTRIES: usize = 100_000;
@@ -67,6 +67,6 @@ impl Archive {
     }
 
     fn zip(&self) -> MutexGuard<'_, ZipArchive<Box<dyn Stream>>> {
-        self.zip.lock().unwrap_or_else(PoisonError::into_inner)
+        source::lock(&self.zip)
     }
 }

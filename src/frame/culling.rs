@@ -58,6 +58,6 @@ fn lowest_at_rest(piece: &Piece) -> f32 {
         Shape::Mesh { model, .. } => model.bounds,
         shape => Bounds::around([-shape.size(), shape.size()]),
     };
-    let turned = at_rest.transformed(&Affine3A { matrix3: piece.axes, ..Affine3A::IDENTITY });
+    let turned = at_rest.transformed(&Affine3A::from_mat3(piece.axes.into()));
     turned.min.y + piece.instances.iter().map(|it| it.origin.y).fold(f32::MAX, f32::min)
 }

@@ -70,6 +70,11 @@ impl Stage {
         Self { pieces, land: None, ..*self }
     }
 
+    /// The camera as shaders are told it.
+    pub fn viewpoint(&self) -> &Camera {
+        self.land.as_ref().map_or(&self.camera, |land| &land.viewpoint)
+    }
+
     /// What positions on the GPU are relative to.
     pub fn anchor(&self) -> Vec3 {
         self.land.as_ref().map_or(Vec3::ZERO, |land| land.anchor)

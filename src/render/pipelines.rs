@@ -3,7 +3,7 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     sync::{
-        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+        Arc, Mutex, MutexGuard, OnceLock,
         atomic::{AtomicUsize, Ordering},
     },
     thread,
@@ -20,6 +20,7 @@ use crate::{
     diagnostic::Result,
     frame::{Program, Usage},
     shader::{self, Shader},
+    source,
 };
 
 type Compiled = HashMap<Recipe, Arc<OnceLock<Result<Pipeline>>>>;
@@ -131,6 +132,6 @@ impl Pipelines {
     }
 
     fn lock(&self) -> MutexGuard<'_, Compiled> {
-        self.all.lock().unwrap_or_else(PoisonError::into_inner)
+        source::lock(&self.all)
     }
 }

@@ -27,7 +27,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(stage: &Stage) -> Self {
-        let camera = stage.land.as_ref().map_or(&stage.camera, |land| &land.viewpoint);
+        let camera = stage.viewpoint();
         let [forward, anchor] = [camera.forward, stage.anchor()].map(|it| it.extend(0.0).into());
         Self { eye: camera.eye, time: (stage.time % CLOCK_PERIOD) as f32, forward, anchor }
     }

@@ -22,18 +22,12 @@ mod stage;
 mod token;
 mod writer;
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    ops::Range,
-    path::Path,
-    sync::Arc,
-    thread,
-};
+use std::{ops::Range, path::Path, sync::Arc, thread};
 
 use crate::{
     diagnostic::{Diagnostic, Result, Warning},
     param::{Kind, Param, Value},
-    source::{Files, is_builtin},
+    source::{Files, hash, is_builtin},
 };
 use effect::Effect;
 pub use mishap::{Function, Mishap};
@@ -218,9 +212,7 @@ impl Shader {
 }
 
 fn mark_of(code: &str) -> u32 {
-    let mut hasher = DefaultHasher::new();
-    code.hash(&mut hasher);
-    (hasher.finish() as u32).max(1)
+    (hash(code) as u32).max(1)
 }
 
 fn name_of(path: &Path) -> String {

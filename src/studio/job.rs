@@ -3,7 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
     thread,
@@ -15,6 +15,7 @@ use crate::{
     output::{Export, Film, Progress},
     runtime::{Notice, Options, Runtime},
     scene::Assignment,
+    source,
 };
 
 pub enum Order {
@@ -43,7 +44,7 @@ impl Order {
 
 impl Shared {
     fn fraction(&self) -> MutexGuard<'_, f32> {
-        self.fraction.lock().unwrap_or_else(PoisonError::into_inner)
+        source::lock(&self.fraction)
     }
 
     fn hear(&self, Progress { done, total, notices }: Progress) -> Result<()> {

@@ -6,7 +6,7 @@ mod scan;
 mod substitutes;
 mod survey;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use glam::Vec2;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf as Parsed, PdfData};
@@ -14,7 +14,10 @@ use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf as Parsed, PdfData}
 pub use painter::PdfPainter;
 
 use super::failure::{self, damaged};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    source,
+};
 use navigation::Destinations;
 
 /// hayro keeps the instructions, fonts and glyphs of every page it has drawn until the parsed file
@@ -99,6 +102,6 @@ impl Pdf {
     }
 
     fn current(&self) -> MutexGuard<'_, Generation> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        source::lock(&self.current)
     }
 }

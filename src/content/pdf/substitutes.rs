@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use hayro::hayro_interpret::{
@@ -15,7 +15,7 @@ use super::survey::{self, Text, Texts};
 use crate::{
     content::fonts::{self, Look},
     diagnostic::{Diagnostic, Result},
-    source::hash,
+    source::{self, hash},
 };
 
 /// What was given for each of hayro's queries.
@@ -79,7 +79,7 @@ impl Substitutes {
     }
 
     fn given(&self) -> MutexGuard<'_, HashMap<u64, Substitute>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        source::lock(&self.0)
     }
 }
 

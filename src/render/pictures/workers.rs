@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashSet, VecDeque},
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc},
+    sync::{Arc, Condvar, Mutex, MutexGuard, mpsc},
     thread,
 };
 
@@ -11,6 +11,7 @@ use crate::{
     content::{self, Painter},
     diagnostic::Diagnostic,
     render::Gpu,
+    source,
 };
 
 /// Each keeps the memory of the largest picture and the longest page tree that it has met.
@@ -92,7 +93,7 @@ impl Drop for Workers {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        source::lock(&self.queue)
     }
 
     fn next(&self) -> Option<Want> {

@@ -296,7 +296,7 @@ fn keep_near(stage: &mut Stage, ray: &Ray) {
         }
         let around =
             Bounds::around([glam::Vec3::ZERO]).padded(1.5 * piece.shape.size().max_element());
-        let around = around.transformed(&Affine3A { matrix3: piece.axes, ..Affine3A::IDENTITY });
+        let around = around.transformed(&Affine3A::from_mat3(piece.axes.into()));
         piece.retain(|it| Ray { origin: ray.origin - it.origin, ..*ray }.crosses(&around));
     }
 }

@@ -69,14 +69,9 @@ impl Search<'_> {
             let rough = |(values, miss): &(Trial, DVec3)| {
                 miss.length() + pixels_per_range * self.distance(values)
             };
-            let mut costs: Vec<f64> = coarse.iter().map(rough).collect();
-            for _ in 0..COARSE_STARTS.min(coarse.len()) {
-                let best = (0..costs.len())
-                    .min_by(|a, b| costs[*a].total_cmp(&costs[*b]))
-                    .unwrap_or_default();
-                costs.remove(best);
-                starts.push(coarse.remove(best).0);
-            }
+            coarse.sort_by(|a, b| rough(a).total_cmp(&rough(b)));
+            starts
+                .extend(coarse.drain(..COARSE_STARTS.min(coarse.len())).map(|(values, _)| values));
         }
         let starts = self.measure(starts)?;
         let found = self.refine(starts)?.into_iter();

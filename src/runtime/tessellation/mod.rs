@@ -34,11 +34,13 @@ impl Tessellation {
                 continue;
             }
             let bending = self.bending(stage, crowd, renderer)?;
-            let reach = reach_of(crowd, bending);
+            let reads_surroundings = reads_surroundings(&crowd[0]);
+            let reach = reach_of(crowd, bending).filter(|_| !reads_surroundings);
             for piece in crowd {
                 let stretch = [0, 1, 2].map(|axis| piece.axes.col(axis).length());
                 piece.reach = reach.map(|reach| reach * Vec3::from(stretch).max_element());
-                piece.cells = cells_of(piece, bending).max(fewest.min(piece.cells));
+                piece.cells =
+                    cells_of(piece, bending, reads_surroundings).max(fewest.min(piece.cells));
             }
         }
         stage.pieces = pieces;
@@ -72,11 +74,11 @@ impl Tessellation {
 
 /// Time and place are too wide to sample well, and a brief or local effect may be missed altogether. So
 /// the grid that the size suggests gives way only on small sheets, and to a shape that is usually there.
-fn cells_of(piece: &Piece, bending: Bending) -> UVec2 {
+fn cells_of(piece: &Piece, bending: Bending, reads_surroundings: bool) -> UVec2 {
     let (Some(pixels), Shape::Sheet { corner, .. }) = (piece.adapts_to, &piece.shape) else {
         return piece.cells;
     };
-    let is_sure = !reads_surroundings(piece) || (pixels.x < SMALL && bending.is_mostly_bent());
+    let is_sure = !reads_surroundings || (pixels.x < SMALL && bending.is_mostly_bent());
     let for_corners = UVec2::new(if *corner > 0.0 { piece.cells.x } else { 1 }, 1);
     bending.cells(pixels, piece.shape.size()).max(if is_sure { for_corners } else { piece.cells })
 }
@@ -86,7 +88,6 @@ fn cells_of(piece: &Piece, bending: Bending) -> UVec2 {
 fn reach_of(crowd: &[Piece], bending: Bending) -> Option<f32> {
     let (first, size) = (&crowd[0], crowd[0].shape.size().length());
     let tells_apart = ["index", "random"].iter().any(|member| first.shader.may_read(member))
-        || reads_surroundings(first)
         || crowd.iter().any(|piece| piece.has_own_params);
     (!tells_apart && bending.reach < 2.0 * size).then_some(bending.reach + size)
 }

@@ -41,7 +41,7 @@ pub struct Range {
 impl Range {
     pub fn of(stage: &Stage, crowd: &[Piece]) -> Self {
         let (first, shader) = (&crowd[0], &crowd[0].shader);
-        let camera = stage.land.as_ref().map_or(&stage.camera, |land| &land.viewpoint);
+        let camera = stage.viewpoint();
         let origins = || {
             let instances = crowd.iter().flat_map(|piece| &piece.instances);
             let all = Bounds::around(instances.map(|it| it.origin - stage.anchor()));

@@ -1,7 +1,5 @@
 //! Handles on the scene's objects. Their properties come from the catalog.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use rhai::{Dynamic, Engine, NativeCallContext};
 
 use super::{Args, Function, act, curves, values};
@@ -13,6 +11,7 @@ use crate::{
         fault::Outcome,
         host::{self, Host},
     },
+    source,
 };
 
 pub const FUNCTIONS: &[Function] = &[
@@ -116,8 +115,7 @@ impl Handle {
     /// After `card.progress.abs()`, Rhai assigns the property back. This tag on what was read lets
     /// the setter tell that from the script's own assignment.
     fn tag(self, key: &str) -> i32 {
-        let hasher = BuildHasherDefault::<DefaultHasher>::default();
-        hasher.hash_one((self.section, self.instance, key)) as i32 | 1
+        source::hash((self.section, self.instance, key)) as i32 | 1
     }
 
     fn get(self, key: &str) -> Outcome {
