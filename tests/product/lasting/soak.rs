@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use leafwright::runtime::Input;
+use leafwright::{render::Gpu, runtime::Input};
 
 use super::again_alone;
 use crate::{live::Live, support::*};
@@ -43,6 +43,31 @@ struct Heap([usize; 10]);
 
 unsafe extern "C" {
     safe fn mallinfo2() -> Heap;
+    safe fn sched_getcpu() -> i32;
+    fn sched_setaffinity(thread: i32, bytes: usize, cores: &[u64; 16]) -> i32;
+}
+
+/// There is a decoding thread for each core, and chance decides how many of them hold a PDF's caches.
+fn stay_on_one_core() {
+    let (core, mut cores) = (sched_getcpu() as usize, [0; 16]);
+    cores[core / 64] = 1 << (core % 64);
+    assert_eq!(unsafe { sched_setaffinity(0, size_of_val(&cores), &cores) }, 0);
+}
+
+/// wgpu pools its encoders, and each grows for good when chance first gives it a whole frame.
+fn fill_the_pool_of_encoders(gpu: &Gpu) {
+    let full = |()| {
+        let mut encoder = gpu.encoder();
+        (0..32).for_each(|_| drop(encoder.begin_compute_pass(&Default::default())));
+        encoder.finish()
+    };
+    for _ in 0..2 {
+        gpu.queue.submit([(); 16].map(full));
+        gpu.wait(None).unwrap();
+        // This swaps the queue's own encoder for one from the pool.
+        gpu.queue.write_buffer(&gpu.buffer(4, wgpu::BufferUsages::COPY_DST), 0, &[0; 4]);
+        gpu.wait(Some(gpu.queue.submit([]))).unwrap();
+    }
 }
 
 /// Counts what Rust has allocated, which leaves the driver out.
@@ -67,7 +92,6 @@ unsafe impl GlobalAlloc for Counting {
 struct Usage {
     own_kib: usize,
     heap_kib: usize,
-    resident_kib: usize,
     threads: usize,
     handles: usize,
     gpu_objects: usize,
@@ -91,50 +115,56 @@ impl Usage {
             hub.query_sets,
         ];
         let Heap([_, _, _, _, mapped, _, _, in_use, ..]) = mallinfo2();
-        let pages = fs::read_to_string("/proc/self/statm").unwrap();
         Self {
             own_kib: OWN_BYTES.0.load(Relaxed) >> 10,
             heap_kib: (mapped + in_use) >> 10,
-            resident_kib: 4 * pages.split(' ').nth(1).unwrap().parse::<usize>().unwrap(),
             threads: fs::read_dir("/proc/self/task").unwrap().count(),
             handles: fs::read_dir("/proc/self/fd").unwrap().count(),
             gpu_objects: objects.iter().map(|it| it.num_kept_from_user).sum(),
         }
     }
 
-    fn least(self, other: Self) -> Self {
+    /// Memory swings both ways as caches are dropped and filled, so its median counts. The rest only
+    /// rise while something is being loaded, so their least does.
+    fn at_rest(samples: &[Self]) -> Self {
+        let ranked = |rank: usize, part: fn(&Self) -> usize| {
+            *samples.iter().map(part).collect::<Vec<_>>().select_nth_unstable(rank).1
+        };
+        let middle = samples.len() / 2;
         Self {
-            own_kib: self.own_kib.min(other.own_kib),
-            heap_kib: self.heap_kib.min(other.heap_kib),
-            resident_kib: self.resident_kib.min(other.resident_kib),
-            threads: self.threads.min(other.threads),
-            handles: self.handles.min(other.handles),
-            gpu_objects: self.gpu_objects.min(other.gpu_objects),
+            own_kib: ranked(middle, |it| it.own_kib),
+            heap_kib: ranked(middle, |it| it.heap_kib),
+            threads: ranked(0, |it| it.threads),
+            handles: ranked(0, |it| it.handles),
+            gpu_objects: ranked(0, |it| it.gpu_objects),
         }
     }
 }
 
-/// Calls `act` `count` times. The least that is in use in the last fifth of them is compared with
-/// the least in the third, as caches fill and empty and threads come and go.
+/// Calls `act` `count` times, and compares what is in use in the last fifth of them with the third.
 fn soak(count: usize, [own_slack_kib, slack_kib]: [usize; 2], act: fn(&Folder, &mut Live, usize)) {
     if let Some(mut alone) = again_alone() {
-        return assert!(alone.env("MESA_SHADER_CACHE_DISABLE", "true").status().unwrap().success());
+        let output = alone.env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap();
+        print!("{}", String::from_utf8_lossy(&output.stdout));
+        return assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
+    stay_on_one_core();
     let folder = Folder::with(&[]);
     FILES.iter().for_each(|(name, text)| folder.write(name, text.replace("NUMBER", "0")));
     folder.write("book.pdf", pdf::book(PAGES));
     folder.paint("a.png", [4, 4], |_| RED);
     let mut live = Live::open(&folder.path("scene.toml"));
     live.0.player.scrub(0.0);
+    fill_the_pool_of_encoders(live.runtime().renderer.gpu());
     let [_, _, early, _, late] = [0, 1, 2, 3, 4].map(|fifth| {
         let numbers = fifth * count / 5..(fifth + 1) * count / 5;
         let samples = numbers.filter_map(|number| {
             act(&folder, &mut live, number);
             (number % count.div_ceil(1000) == 0).then(|| Usage::of(&mut live))
         });
-        let least = samples.reduce(Usage::least).unwrap();
-        println!("up to {}: {least:?}", (fifth + 1) * count / 5);
-        least
+        let usage = Usage::at_rest(&samples.collect::<Vec<_>>());
+        println!("up to {}: {usage:?}", (fifth + 1) * count / 5);
+        usage
     });
     assert!(late.own_kib <= early.own_kib + own_slack_kib);
     assert!(late.heap_kib <= early.heap_kib + slack_kib);
@@ -183,12 +213,13 @@ fn turn<const TURNS_PER_FRAME: usize>(_: &Folder, live: &mut Live, number: usize
 
 #[test]
 fn a_few_reloads_leak_nothing() {
-    soak(75, [256; 2], reload);
+    soak(75, [32, 256], reload);
 }
 
 #[test]
 fn a_few_turns_leak_nothing() {
-    soak(1000, [768; 2], turn::<11>);
+    // The checkpoints are still filling, by 300 KiB.
+    soak(1000, [512; 2], turn::<11>);
 }
 
 #[test]
