@@ -45,7 +45,8 @@ impl Gpu {
             .map_err(|_| Diagnostic::new("found no graphics adapter").help(DRIVER_HELP))?;
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PASSTHROUGH_SHADERS),
             ..Default::default()
         };
         let (device, queue) =

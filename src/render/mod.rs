@@ -18,6 +18,7 @@ mod probe;
 mod readback;
 mod recipe;
 mod records;
+mod sample_mask;
 mod shadow;
 mod targets;
 mod timer;

@@ -89,6 +89,8 @@ pub struct Plan {
     pub surface: Surface,
     /// Whether it reads the shadow map.
     pub is_lit: bool,
+    /// Whether its fragment stage writes `sample_mask`.
+    pub masks_samples: bool,
     /// `None` for a compute pass.
     pub target: Option<Target>,
     pub depth_test: CompareFunction,
@@ -125,13 +127,13 @@ impl Pass {
             Survey => Plan::of(Family::Scatter, "survey").deforms().bends(),
             Plant => Plan::of(Family::Scatter, "plant").deforms().bends(),
             List => Plan::of(Family::Scatter, "list"),
-            Bake => Plan::draw(Family::Bake, "to_view", "bake").onto(Views),
-            Tree => mesh("mesh_to_camera", "mesh_pixel").painted(),
+            Bake => Plan::draw(Family::Bake, "to_view", "bake").masked().onto(Views),
+            Tree => mesh("mesh_to_camera", "mesh_pixel").masked().painted(),
             TreeShadow => mesh("mesh_to_sun", "mesh_shadow").cuts().onto(ShadowMap),
-            InspectTree => mesh("mesh_to_camera", "mesh_inspected").cuts(),
-            Impostor => quad("quad_to_camera", "quad_pixel").painted(),
+            InspectTree => mesh("mesh_to_camera", "mesh_inspected").masked().cuts(),
+            Impostor => quad("quad_to_camera", "quad_pixel").masked().painted(),
             ImpostorShadow => quad("quad_to_sun", "quad_shadow").cuts().onto(ShadowMap),
-            InspectImpostor => quad("quad_to_camera", "quad_inspected").cuts(),
+            InspectImpostor => quad("quad_to_camera", "quad_inspected").masked().cuts(),
             TreeBounds => quad("bounds_to_camera", "bounds_pixel"),
             Trial => Plan {
                 surface: Surface::Calls,
@@ -176,6 +178,7 @@ impl Plan {
             bends: false,
             surface: Surface::Ignores,
             is_lit: false,
+            masks_samples: false,
             target: None,
             depth_test: CompareFunction::Greater,
         }
@@ -203,6 +206,10 @@ impl Plan {
 
     fn painted(self) -> Self {
         Self { surface: Surface::Calls, ..self.lit() }
+    }
+
+    fn masked(self) -> Self {
+        Self { masks_samples: true, ..self }
     }
 
     fn onto(self, target: Target) -> Self {

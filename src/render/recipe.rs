@@ -13,7 +13,7 @@ use super::{
     land::TREE_VERTEX,
     layouts::Layouts,
     pass::{Family, Pass, Surface, Target},
-    shadow,
+    sample_mask, shadow,
     targets::{COLOR, DEPTH, RAW_COLOR, SAMPLES},
 };
 use crate::{
@@ -215,6 +215,9 @@ impl Recipe {
             constants: if has_light { &soft_shadows } else { &[] },
             ..Default::default()
         };
+        let mended = plan.fragment.filter(|_| plan.masks_samples).and_then(|entry| {
+            sample_mask::fragment_module(gpu, &self.source(), entry, compilation_options.constants)
+        });
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: plan.fragment,
             layout: Some(layout),
@@ -229,7 +232,7 @@ impl Recipe {
                 },
             },
             fragment: plan.fragment.map(|entry_point| wgpu::FragmentState {
-                module,
+                module: mended.as_ref().unwrap_or(module),
                 entry_point: Some(entry_point),
                 compilation_options,
                 targets,

@@ -77,6 +77,8 @@ fn the_examples_run_clean_under_the_validation_layers() {
             let mut runtime = open(&resolve("".as_ref(), &format!("{name}.toml")), &[]);
             runtime.picture(1.0, view(48, 27)).unwrap();
         }
+        let folder = Folder::with(&[("scene.toml", "[forest.wood]\n[render]\nview = 'normals'")]);
+        folder.open(&[]).picture(0.0, view(48, 27)).unwrap();
         return;
     };
     let layer = ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
@@ -98,11 +100,8 @@ fn the_examples_run_clean_under_the_validation_layers() {
         .output()
         .unwrap();
     let said = printed(&output);
-    // naga declares `sample_mask` as a number, where Vulkan wants an array of one.
-    let is_ours = |line: &&str| {
-        line.contains("Validation ") && !line.contains("VUID-SampleMask-SampleMask-04359")
-    };
-    assert_eq!(said.lines().filter(is_ours).collect::<Vec<_>>(), [""; 0]);
+    let complaints: Vec<_> = said.lines().filter(|line| line.contains("Validation ")).collect();
+    assert_eq!(complaints, [""; 0]);
     assert!(said.contains("1 passed"), "{said}");
 }
 
