@@ -1,9 +1,8 @@
 //! Leaves out the instances that can neither be seen nor cast a shadow into view.
 
-use glam::{Affine3A, Mat4, Vec4};
+use glam::{Mat4, Vec4};
 
-use super::{Instance, Piece, Shape, Stage};
-use crate::geometry::Bounds;
+use super::{Instance, Piece, Stage};
 
 /// The four sides of the view, each moved out by as far as a shadow can come in across it.
 struct Sides(Mat4);
@@ -34,11 +33,8 @@ impl Stage {
 }
 
 impl Sides {
-    fn of(Stage { camera, light, pieces, .. }: &Stage) -> Self {
-        // A shadow ends on the lowest thing there is.
-        let others = pieces.iter().filter(|piece| !piece.finish.casts_shadow);
-        let lowest = others.map(lowest_at_rest).fold(light.casters.min.y, f32::min);
-        let drop = (light.casters.max.y - lowest).max(0.0) + light.scale;
+    fn of(Stage { camera, light, .. }: &Stage) -> Self {
+        let drop = (light.casters.max.y - light.floor).max(0.0) + light.scale;
         let longest_shadow = -light.to_sun * drop / light.to_sun.y.max(1e-6);
         let [x, y, w] = [0, 1, 3].map(|row| camera.clip_from_world.row(row));
         let sides = [w + x, w - x, w + y, w - y].map(|side| {
@@ -51,13 +47,4 @@ impl Sides {
     fn hold(&self, instance: &Instance, reach: f32) -> bool {
         !(self.0 * instance.origin.extend(1.0)).cmplt(Vec4::splat(-reach)).any()
     }
-}
-
-fn lowest_at_rest(piece: &Piece) -> f32 {
-    let at_rest = match &piece.shape {
-        Shape::Mesh { model, .. } => model.bounds,
-        shape => Bounds::around([-shape.size(), shape.size()]),
-    };
-    let turned = at_rest.transformed(&Affine3A::from_mat3(piece.axes.into()));
-    turned.min.y + piece.instances.iter().map(|it| it.origin.y).fold(f32::MAX, f32::min)
 }

@@ -99,6 +99,8 @@ pub struct Light {
     pub ambient: f32,
     /// Where shadows are expected to come from. The renderer reaches further when it must.
     pub casters: Bounds,
+    /// The height of the lowest thing that shadows are expected to fall on.
+    pub floor: f32,
     /// The size of the things in the scene, which sets how far soft shadows spread.
     pub scale: f32,
 }

@@ -11,7 +11,7 @@ use super::{
     pass::Pass,
     pictures::{self, Pictures},
     recipe::Setting,
-    shadow,
+    shadow::{self, MAP_SIZE},
     targets::{self, DEPTH, SAMPLES, Samples},
     timer::Timer,
 };
@@ -37,7 +37,7 @@ pub struct Easel {
 impl Easel {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            shadow_map: targets::attachment(gpu, UVec2::splat(shadow::MAP_SIZE), shadow::FORMAT, 1),
+            shadow_map: targets::attachment(gpu, UVec2::splat(MAP_SIZE), shadow::FORMAT, 1),
             shadow_test: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -107,6 +107,8 @@ impl Painting<'_> {
             None => {
                 let map = &self.easel.shadow_map;
                 let mut pass = self.begin("shadows", encoder, None, map, LoadOp::Clear(0.0), true);
+                // What lies beyond the map reads its edge, so that stays empty.
+                pass.set_scissor_rect(1, 1, MAP_SIZE - 2, MAP_SIZE - 2);
                 self.draw_shadows(&mut pass, 0)?;
                 map.clone()
             }

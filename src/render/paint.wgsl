@@ -31,7 +31,8 @@ struct Varyings {
 }
 
 fn shadow_extent() -> vec3f {
-    return view.shadow_extent * max(shadow_reach, 1.0);
+    let whole = view.shadow_extent * max(shadow_reach, 1.0);
+    return vec3f(min(whole.xy, vec2f(view.shadow_focus)), whole.z);
 }
 
 fn point_of(instance: u32, vertex: u32) -> Point {

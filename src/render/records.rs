@@ -47,14 +47,15 @@ pub struct View {
     inspection: u32,
     number: u32,
     focal_length: f32,
+    shadow_focus: f32,
     /// To the alignment of a dynamic offset.
-    padding: [u32; 17],
+    padding: [u32; 16],
 }
 
 impl View {
     /// The camera's. Out of doors, each cascade's follows, and then that of the ground's depth.
     pub fn all(Stage { camera, light, inspection, land, .. }: &Stage) -> Vec<Self> {
-        let SunView { sun_from_world, extent } = SunView::fit(light);
+        let SunView { sun_from_world, extent, focus } = SunView::fit(light, camera);
         let indoors = Self {
             clip_from_world: camera.clip_from_world,
             sun_from_world,
@@ -63,6 +64,7 @@ impl View {
             sun: light.sun,
             ambient: light.ambient,
             shadow_extent: extent,
+            shadow_focus: focus,
             scale: light.scale,
             inspection: *inspection as u32,
             focal_length: camera.focal_length,

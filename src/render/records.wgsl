@@ -42,7 +42,9 @@ struct View {
     inspection: u32,
     // 0 for the camera, and then one for each cascade.
     number: u32,
-    @size(72) focal_length: f32,
+    focal_length: f32,
+    // The map is never wider than this, each way from its middle.
+    @size(68) shadow_focus: f32,
 }
 
 struct Rest {

@@ -1,31 +1,66 @@
-//! Fits the shadow map around what casts shadows.
+//! Fits the shadow map around what casts shadows, or around the part of it that is in view.
 
-use glam::{Affine3A, Mat3, Mat4, Vec3};
+use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3};
 
-use crate::{frame::Light, geometry::Bounds};
+use crate::{
+    frame::{Camera, Light},
+    geometry::Bounds,
+};
 
 /// As in `light.wgsl`.
 pub const MAP_SIZE: u32 = 2048;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
 pub struct SunView {
-    /// In metres, centred on the casters, with z toward the sun.
+    /// In metres, centred on the map, with z toward the sun.
     pub sun_from_world: Mat4,
-    /// Half the size of the box around them.
+    /// Half the size of a box around the casters.
     pub extent: Vec3,
+    /// Half the side of a square beyond which no shadow can be seen.
+    pub focus: f32,
 }
 
 impl SunView {
-    pub fn fit(light: &Light) -> Self {
+    pub fn fit(light: &Light, camera: &Camera) -> Self {
         let casters =
             if light.casters.is_empty() { Bounds::around([Vec3::ZERO]) } else { light.casters };
         let turn = Affine3A::from_mat3(sun_from_world(light.to_sun));
-        let seen = casters.transformed(&turn);
-        let sun_from_world = Affine3A::from_translation(-seen.center()) * turn;
+        let casters = casters.transformed(&turn);
         // Any narrower, and a step of depth would be more than a texel, which is the unit of the bias.
-        let extent = (seen.size() * 0.51 + 1e-3).max(Vec3::splat(seen.size().z / 32.0));
-        Self { sun_from_world: sun_from_world.into(), extent }
+        let least = casters.size().z / 32.0;
+        let (middle, focus) = in_view(light, camera, &turn)
+            .map(|seen| steady_square(seen, least))
+            .filter(|(_, half)| 2.0 * half < casters.size().truncate().max_element())
+            .unwrap_or((casters.center().truncate(), f32::MAX));
+        let middle = middle.extend(casters.center().z);
+        let extent = (casters.size() * 0.51 + 1e-3).max(Vec3::splat(least));
+        Self {
+            sun_from_world: (Affine3A::from_translation(-middle) * turn).into(),
+            extent: extent + (middle - casters.center()).abs(),
+            focus,
+        }
     }
+}
+
+/// What the camera sees above the floor, in the sun's space. `None` if it sees the horizon.
+fn in_view(light: &Light, camera: &Camera, turn: &Affine3A) -> Option<Bounds> {
+    let rays = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
+        .map(|corner| camera.ray(corner * camera.size.as_vec2()));
+    let ends = rays.iter().flat_map(|ray| {
+        let drop = (ray.origin.y - light.floor + light.scale).max(0.0);
+        [ray.origin, ray.at(drop / -ray.direction.y)]
+    });
+    let seen = Bounds::around(ends.map(|end| turn.transform_point3(end)));
+    // Soft shadows reach in from outside.
+    rays.iter().all(|ray| ray.direction.y < 0.0).then(|| seen.padded(light.scale / 4.0))
+}
+
+/// Its middle and half its side. Both move in steps, so that shadows do not crawl as the camera moves.
+fn steady_square(around: Bounds, least: f32) -> (Vec2, f32) {
+    let half = (around.size().truncate().max_element() / 2.0).max(least);
+    let half = ((2.0 * half.log2()).ceil() / 2.0).exp2();
+    let texel = 2.0 * half / MAP_SIZE as f32;
+    ((around.center().truncate() / texel).round() * texel, half)
 }
 
 /// Turns the world so that z points to the sun.

@@ -124,6 +124,17 @@ fn a_shadow_follows_the_shader_wherever_it_goes() {
 }
 
 #[test]
+fn shadows_from_close_by_are_as_sharp_among_ten_thousand_sheets_as_among_a_few() {
+    let folder = project(
+        "[camera]\nposition = [1, 5, 3]\ntarget = [0, 0, 0]\n[ground]\n[render]\nshadows = 'hard'
+        [sheet.card]\ngrid = [4, 1]\nparams.progress = 0.5",
+    );
+    let shot = |set| Shot::of(&mut folder.open(&[set]), 0.0).0;
+    let few = shot("sheet.card.count=64");
+    assert!(difference(&few, &shot("sheet.card.count=10000")) < 0.002);
+}
+
+#[test]
 fn an_open_book_is_evenly_white_and_darkens_in_the_gutter() {
     let folder =
         project(&format!("{ABOVE}[book.main]\npage = 20\npages = {:?}", ["white.png"; 60]));

@@ -94,6 +94,7 @@ impl Composer<'_> {
         if self.land.is_some() {
             return self.add_squares(object, &ground, piece);
         }
+        self.floor = self.floor.min(GROUND_LEVEL);
         let origin = Vec3::new(-size.x / 2.0, GROUND_LEVEL, 0.0);
         self.add_instances(object, piece, vec![Instance::at(origin, 0)]);
     }

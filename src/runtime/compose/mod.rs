@@ -43,6 +43,7 @@ pub struct Composer<'a> {
     pub pieces: Vec<Piece>,
     land: Option<Land>,
     casters: Bounds,
+    floor: f32,
     /// The size of the largest thing that casts shadows.
     scale: f32,
     shared: Shared,
@@ -104,6 +105,7 @@ impl<'a> Composer<'a> {
             view,
             pieces: Vec::new(),
             casters: Bounds::EMPTY,
+            floor: f32::MAX,
             scale: 0.0,
             shared: Shared::default(),
         };
@@ -140,6 +142,7 @@ impl<'a> Composer<'a> {
             softness: sun.softness.clamp(0.0, 45.0).to_radians().tan(),
             ambient: sky.ambient.max(0.0),
             casters: self.casters,
+            floor: self.floor,
             scale: self.scale,
         };
         // Drawn last, the ground is not shaded where it is hidden.
@@ -156,6 +159,7 @@ impl<'a> Composer<'a> {
     }
 
     fn casts(&mut self, finish: &scene::Finish, reach: Bounds, scale: f32) {
+        self.floor = self.floor.min(reach.min.y);
         if finish.cast_shadows {
             (self.casters, self.scale) = (self.casters.union(reach), self.scale.max(scale));
         }
