@@ -18,7 +18,7 @@ pub struct Moment<'a> {
     pub time: f64,
     /// What is in the hand is shown as at this time, which in a window is ahead of the rest.
     pub hand_time: f64,
-    tweaks: &'a Layer,
+    pub(super) tweaks: &'a Layer,
     script: Layer,
     spreads: Vec<Spread>,
     pub drags: Layer,

@@ -126,7 +126,10 @@ impl Host {
 
     /// Like [`Self::scripted`], but a spread stays one.
     pub fn origin(&self, slot: Slot) -> Sample {
-        self.own(slot).unwrap_or_else(|| Sample::Value(self.scripted(slot)))
+        self.own(slot).unwrap_or_else(|| match self.scripted(slot) {
+            value if value == Value::Unset || slot.instance.is_some() => Sample::Value(value),
+            default => Sample::Departing(default, 1.0),
+        })
     }
 
     fn first_of(&self, slot: Slot, own: impl Fn(Slot) -> Option<Sample>) -> Value {

@@ -99,12 +99,21 @@ impl Script {
         let mut pose = Pose::default();
         for (slot, sample) in state.samples(&self.score, time) {
             match sample {
-                Sample::Value(value) => _ = pose.layer.insert(slot, value),
+                Sample::Value(value) | Sample::Departing(value, _) => {
+                    _ = pose.layer.insert(slot, value)
+                }
                 Sample::Spread(_) if state.layer().contains_key(&slot) => {}
                 Sample::Spread(spread) => pose.spreads.push(spread),
             }
         }
         pose
+    }
+
+    /// How much of the script's value at `slot` still comes from the default that it set out from.
+    pub fn share_of_default(&self, state: &State, slot: Slot, time: f64) -> f64 {
+        let sample = state.sample(&self.score, slot, time);
+        let sample = sample.filter(|_| !state.layer().contains_key(&slot));
+        sample.map_or(0.0, |sample| sample.share_of_default())
     }
 
     /// The book actions that start in `from..to`, in order. A timeline may repeat, so `to` is finite.

@@ -14,6 +14,8 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sample {
     Value(Value),
+    /// One that set out from the address's default, with the share of that which is still in it.
+    Departing(Value, f64),
     Spread(Spread),
 }
 
@@ -21,9 +23,13 @@ impl Sample {
     /// A spread's group counts as its first instance.
     pub fn of(&self, instance: Option<u32>) -> Value {
         match self {
-            Self::Value(value) => value.clone(),
+            Self::Value(value) | Self::Departing(value, _) => value.clone(),
             Self::Spread(spread) => spread.value(instance.unwrap_or(0)),
         }
+    }
+
+    pub fn share_of_default(&self) -> f64 {
+        if let Self::Departing(_, share) = self { *share } else { 0.0 }
     }
 
     /// Makes it speak of an address as another catalog has it.
@@ -106,10 +112,30 @@ impl Segment {
         if let Some(gaps) = gaps {
             return Sample::Spread(gaps.closing(value, t));
         }
-        Sample::Value(match (self.whole, value) {
+        let value = match (self.whole, value) {
             (Some((min, max)), Value::Number(n)) => Value::Number(n.round().clamp(min, max)),
             (_, value) => value,
-        })
+        };
+        match self.share_of_default(origin, t) {
+            0.0 => Sample::Value(value),
+            share => Sample::Departing(value, share),
+        }
+    }
+
+    /// An orbit keeps it, and a move loses it on the way to the first value that the script names.
+    fn share_of_default(&self, origin: &Sample, t: f64) -> f64 {
+        let (share, planned) = (origin.share_of_default(), &self.from);
+        match &self.motion {
+            Motion::To(_) => share * (1.0 - t),
+            Motion::Orbit { .. } => share + (planned.share_of_default() - share) * t,
+            Motion::Path(splines)
+                if self.on_route(splines.iter().map(|it| it.at(0.0))) == planned.of(None) =>
+            {
+                let arrival = splines[0].0.get(1).map_or(1.0, |(time, _)| *time);
+                share * (1.0 - t / arrival).max(0.0)
+            }
+            _ => 0.0,
+        }
     }
 
     /// A point of a recorded route, in the shape of its values.

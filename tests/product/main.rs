@@ -8,6 +8,7 @@ mod live;
 mod support;
 
 mod as_saved;
+mod camera;
 mod commands;
 mod drawing;
 mod examples;

@@ -36,7 +36,7 @@ impl Moment<'_> {
     pub fn vantage(&self, view: View) -> ([DVec3; 2], f32) {
         let values = self.values();
         let camera = scene::Camera::read(&values, CAMERA, None);
-        let (own, fov) = self.project.framing.viewpoint(&values, view.size());
+        let (own, fov) = (self.viewpoint(&values, view.size()), camera.fov);
         let points = view.orbit().unwrap_or(own.map(|point| point + camera.velocity * self.time));
         if camera.mode != Travel::Walk {
             return (points, fov);
@@ -45,6 +45,38 @@ impl Moment<'_> {
         let ground = hills.map_or(0.0, |hills| hills.at(points[0].xz()));
         let lift = DVec3::Y * (f64::from(ground + camera.eye_height) - points[0].y);
         (points.map(|point| point + lift), fov)
+    }
+
+    /// What stands in this view for the default of the camera's position or target.
+    pub fn framed(&self, slot: Slot, view: View) -> Option<Value> {
+        let index = [POSITION, TARGET].iter().position(|own| *own == slot)?;
+        Some(Value::vector(self.viewpoint(&self.values(), view.size())[index].to_array()))
+    }
+
+    /// The eye and its target before the camera has travelled.
+    ///
+    /// A script knows no view, and sets out from the framing for the default one. As far as its values
+    /// still come from that, they are fitted to `size` and to the tweaks.
+    fn viewpoint(&self, values: &Values, size: UVec2) -> [DVec3; 2] {
+        let share = |slot| match values.in_force(slot).1 {
+            Origin::Default => None,
+            Origin::Script => {
+                Some(self.project.script.share_of_default(&self.state.script, slot, self.time))
+            }
+            _ => Some(0.0),
+        };
+        let (framing, written) = (&self.project.framing, self.project.written_values());
+        let [eye, target] = framing.viewpoint(values, size);
+        let [eye_share, target_share] = [POSITION, TARGET].map(share);
+        let assumed = framing.viewpoint(&written, View::default().size());
+        let wanted = framing.viewpoint(&written.with(Origin::Tweak, self.tweaks), size);
+        let shift = wanted[1] - assumed[1];
+        let Some(eye_share) = eye_share else {
+            return [eye, target].map(|point| point + shift * target_share.unwrap_or(0.0));
+        };
+        let reach = |[eye, target]: [DVec3; 2]| eye.distance(target).max(1e-9);
+        let further = (eye - target) * (reach(wanted) / reach(assumed) - 1.0);
+        [eye + (shift + further) * eye_share, target + shift * target_share.unwrap_or(eye_share)]
     }
 }
 
@@ -125,14 +157,14 @@ impl Framing {
 
     /// So that scripts and the inspector have values to start from.
     pub fn set_camera_defaults(&self, catalog: &mut Catalog, values: &Values) {
-        let (points, _) = self.viewpoint(values, View::default().size());
+        let points = self.viewpoint(values, View::default().size());
         for (slot, point) in [POSITION, TARGET].into_iter().zip(points) {
             catalog.set_default(slot, Value::vector(point.to_array()));
         }
     }
 
-    /// The eye and its target before the camera has travelled, and the field of view.
-    fn viewpoint(&self, values: &Values, size: UVec2) -> ([DVec3; 2], f32) {
+    /// The eye and its target as they are given, or else as they frame a picture of this size.
+    fn viewpoint(&self, values: &Values, size: UVec2) -> [DVec3; 2] {
         let camera = scene::Camera::read(values, CAMERA, None);
         let given = |slot, point: Option<DVec3>| {
             point.filter(|_| values.in_force(slot).1 != Origin::Default)
@@ -141,14 +173,13 @@ impl Framing {
         let slope = (camera.fov.clamp(0.1, 170.0).to_radians() / 2.0).tan() * FILL;
         let fitted = || self.fit(Vec2::new(size.x as f32 / size.y as f32, 1.0) * slope);
         let [eye, middle] = self.vista.unwrap_or_else(fitted).map(Vec3::as_dvec3);
-        let points = match position {
+        match position {
             Some(position) if self.vista.is_some() => {
                 [position, target.unwrap_or(position + middle - eye)]
             }
             Some(position) => [position, target.or(camera.target).unwrap_or(middle)],
             None => target.map_or([eye, middle], |target| [target + eye - middle, target]),
-        };
-        (points, camera.fov)
+        }
     }
 
     /// Slides each side of the view in until it touches a point.

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     param::{Kind, Origin, Param, Section, Slot, Value, Values},
+    runtime::Moment,
     scene::{self, Keys, TableKind},
     studio::{player::Player, presets::Presets},
 };
@@ -47,6 +48,7 @@ enum Edit {
 
 struct Rows<'a> {
     player: &'a Player,
+    moment: &'a Moment<'a>,
     values: Values<'a>,
     edits: Vec<Edit>,
 }
@@ -58,7 +60,7 @@ impl Inspector {
 
     pub fn show(&mut self, ui: &mut Ui, player: &mut Player, selection: &mut Selection) {
         let moment = player.runtime.playback.moment(player.time);
-        let mut rows = Rows { player, values: moment.values(), edits: Vec::new() };
+        let mut rows = Rows { player, moment: &moment, values: moment.values(), edits: Vec::new() };
         let index = selection.section(moment.project);
         let section = &moment.project.catalog.sections()[index];
         let instance = choose_instance(ui, section, &mut selection.instance);
@@ -196,6 +198,8 @@ impl Rows<'_> {
         }
         let address = self.values.catalog.address(slot);
         let (value, origin) = self.values.in_force(slot);
+        let framed = self.moment.framed(slot, self.player.view());
+        let value = framed.as_ref().filter(|_| origin == Origin::Default).unwrap_or(value);
         let is_tweaked = self.player.tweaks.has(&address);
         let (mark, source) = style::of_origin(if is_tweaked && origin != Origin::Drag {
             Origin::Tweak
