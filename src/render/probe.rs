@@ -1,13 +1,17 @@
 //! Questions about the deformed surface, answered by the pass that draws it.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3};
 
-use super::{Renderer, batch::Batches, records::Point};
+use super::{Patience, Renderer, batch::Batches, records::Point};
 use crate::{
     diagnostic::{Diagnostic, Result},
-    frame::{Piece, Stage},
+    frame::{Frame, Piece, Stage},
     geometry::Ray,
+    scene::Inspection,
 };
+
+/// In pixels: wide enough not to slip between the leaves of a tree.
+const PATCH: UVec2 = UVec2::splat(5);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -75,6 +79,45 @@ impl Renderer {
         let hits =
             pieces.filter_map(|(index, (piece, points))| nearest_hit(index, piece, points, ray));
         Ok(hits.min_by(|a, b| a.distance.total_cmp(&b.distance)))
+    }
+
+    /// The index of the forest that shows around a pixel. Trees have no points to read, so that patch is
+    /// drawn with and without each forest.
+    pub fn pick_forest(&mut self, mut frame: Frame, pixel: Vec2) -> Result<Option<usize>> {
+        frame.stages.truncate(1);
+        let (size, stage) = (frame.size.as_vec2(), &mut frame.stages[0]);
+        let Some(land) = &mut stage.land else { return Ok(None) };
+        let centre = (pixel / size * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
+        let patch_from_clip = Mat4::from_scale((size / PATCH.as_vec2()).extend(1.0))
+            * Mat4::from_translation(-centre.extend(0.0));
+        land.camera.clip_from_world = patch_from_clip * land.camera.clip_from_world;
+        // Normals show no shadows, so a forest changes only the pixels that it covers.
+        land.cascades.clear();
+        (stage.inspection, frame.size) = (Inspection::Normals, PATCH);
+
+        let forests = land.forests.clone();
+        let mut without = |hidden: usize| {
+            let others = forests.iter().enumerate().filter(|(index, _)| *index != hidden);
+            if let Some(land) = &mut frame.stages[0].land {
+                land.forests = others.map(|(_, forest)| forest.clone()).collect();
+            }
+            self.draw_aside(&frame)
+        };
+        let (all, mut covers) = (without(forests.len())?, Vec::new());
+        for index in 0..forests.len() {
+            covers.push((without(index)?.iter().zip(&all).filter(|(a, b)| a != b).count(), index));
+        }
+        Ok(covers.into_iter().max().filter(|(cover, _)| *cover > 0).map(|(_, index)| index))
+    }
+
+    /// A frame's bytes, or none while a picture is missing. The canvas and the figures stay as they are.
+    fn draw_aside(&mut self, frame: &Frame) -> Result<Vec<u8>> {
+        let (canvas, stats) = (self.canvas.take(), self.stats.clone());
+        let drawn = self.draw(frame, Patience::Live);
+        self.stats = stats;
+        let aside = std::mem::replace(&mut self.canvas, canvas);
+        drawn?;
+        aside.map_or(Ok(Vec::new()), |canvas| Ok(canvas.read(self.gpu())?.pixels))
     }
 }
 

@@ -22,6 +22,8 @@ mod volume;
 
 use std::{sync::Arc, time::Duration};
 
+use glam::Vec2;
+
 pub use compose::SheetsNow;
 pub use gesture::Gesture;
 pub use input::{Input, View};
@@ -152,6 +154,21 @@ impl Runtime {
 
     pub fn frame(&mut self, time: f64, view: View) -> Result<Frame> {
         self.playback.frame(time, view, false, &mut self.renderer)
+    }
+
+    /// The name of what the last press, at `pixel`, was on. A hand reaches through trees, so they
+    /// hide only the ground.
+    pub fn pressed_object(&mut self, time: f64, view: View, pixel: Vec2) -> Result<Option<String>> {
+        let project = self.playback.project.clone();
+        let pressed = self.playback.state.hand.pressed_on.and_then(|it| project.object(it));
+        let mut forests = project.objects.iter().filter(|it| matches!(it.body, Body::Forest(_)));
+        let is_held = pressed.is_some_and(|it| !matches!(it.body, Body::Ground));
+        if is_held || forests.clone().next().is_none() {
+            return Ok(pressed.map(|it| it.name.clone()));
+        }
+        let frame = self.frame(time, view)?;
+        let forest = self.renderer.pick_forest(frame, pixel)?;
+        Ok(forest.and_then(|index| forests.nth(index)).or(pressed).map(|it| it.name.clone()))
     }
 
     /// The picture at `time`, the same on every run.

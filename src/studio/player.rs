@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::{
     Mode, compare::Pinned, messages::Messages, orbit::Orbit, outage::Outage, trace::Trace,
@@ -46,8 +46,8 @@ pub struct Player {
     pub gesture: Option<Gesture>,
     /// How long the last picture took to step, compose and submit.
     pub frame_time: Duration,
-    /// The step in which a press of the user's acts, until the selection has followed it.
-    pub press_step: Option<u64>,
+    /// The step in which a press of the user's acts, and its pixel, until the selection has followed it.
+    pub press: Option<(u64, Vec2)>,
     pub(super) recording: Option<(Gesture, u64)>,
     pub(super) outage: Option<Outage>,
     pub(super) remote: Remote,
@@ -79,7 +79,7 @@ impl Player {
             looping: None,
             gesture: None,
             frame_time: Duration::ZERO,
-            press_step: None,
+            press: None,
             recording: None,
             remote: Remote::default(),
             outage: None,
@@ -259,8 +259,8 @@ impl Player {
             if time > self.runtime.playback.state.time() {
                 self.step_to(time)?;
             }
-            if matches!(input, Input::Press(_)) {
-                self.press_step = Some(self.runtime.playback.state.steps);
+            if let Input::Press(pixel) = input {
+                self.press = Some((self.runtime.playback.state.steps, pixel.into()));
             }
             for (playback, _) in self.playbacks() {
                 if playback.view() != view {

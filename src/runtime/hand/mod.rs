@@ -43,7 +43,7 @@ pub struct Hand {
     hovering: Option<(usize, usize, bool)>,
     /// The book that keys turn.
     pub focus: Option<usize>,
-    /// The section that the last press was on.
+    /// The section that the last press was on. Trees do not count, and scripts are not told of the ground.
     pub pressed_on: Option<usize>,
     /// When anyone last did anything.
     pub touched: f64,
@@ -152,8 +152,11 @@ impl Stepper<'_> {
 
     fn press(&mut self, pointer: Vec2) -> Result<()> {
         let press = self.pick(pointer)?;
+        self.state.hand.pressed_on = press.as_ref().map(|press| press.spot.section);
+        let object = |press: &Press| self.project.object(press.spot.section);
+        let press =
+            press.filter(|it| object(it).is_some_and(|it| !matches!(it.body, Body::Ground)));
         let section = press.as_ref().map(|press| press.spot.section);
-        self.state.hand.pressed_on = section;
         let is_consumed = self.tell(&Event::Press { section });
         if let Some(book) =
             section.filter(|section| self.state.books.contains_key(section) && !is_consumed)
@@ -175,13 +178,7 @@ impl Stepper<'_> {
             }
             let Some(hit) = self.renderer.pick(&stage, &ray)? else { continue };
             let piece = &stage.pieces[hit.piece];
-            let Some(object) = self
-                .project
-                .object(piece.owner.section)
-                .filter(|it| !matches!(it.body, Body::Ground))
-            else {
-                continue;
-            };
+            let Some(object) = self.project.object(piece.owner.section) else { continue };
             let side = usize::from(!hit.on_top);
             let on_picture = piece.faces[side].picture_from_uv.transform_point2(hit.uv);
             let index = piece.instances[hit.instance].index;

@@ -32,13 +32,12 @@ impl Selection {
     }
 
     pub fn follow_press(&mut self, player: &mut Player) {
-        let playback = &player.runtime.playback;
-        if player.press_step.take_if(|step| playback.state.steps > *step).is_some()
-            && let Some(object) =
-                playback.state.hand.pressed_on.and_then(|it| playback.project.object(it))
-        {
-            self.select(&object.name);
-        }
+        let steps = player.runtime.playback.state.steps;
+        let Some((_, pixel)) = player.press.take_if(|(step, _)| steps > *step) else { return };
+        let (time, view) = (player.time, player.view());
+        let pressed = player.runtime.pressed_object(time, view, pixel);
+        let selected = pressed.map(|name| name.iter().for_each(|name| self.select(name)));
+        player.messages.report(selected);
     }
 
     fn select(&mut self, name: &str) {

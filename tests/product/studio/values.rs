@@ -159,3 +159,32 @@ fn a_curve_in_the_scene_beats_the_scripts_default_and_gives_way_to_its_own() {
     desk.save();
     assert!(desk.shows("the script overrides it at") && desk.shows("turns.rhai:2:"));
 }
+
+#[test]
+fn a_click_selects_the_ground_or_the_forest_that_shows_there() {
+    let scene = "[world]\n[ground]\ncolor = '#00ff00'\n\
+        [forest.left]\ncount = 1\nmodel = 'builtin:conifer'\nposition = [-8, 0, 0]\n\
+        [forest.right]\ncount = 1\nmodel = 'builtin:conifer'\nposition = [8, 0, 0]\n\
+        [camera]\nposition = [0, 12, 30]\ntarget = [0, 4, 0]\n[render]\nshadows = 'hard'";
+    let folder = Folder::with(&[("scene.toml", scene)]);
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.key("Space");
+    desk.click("sun");
+    let bar = desk.0.get_by_label("File").rect().bottom();
+    let size = desk.picture().size;
+    for (point, address) in [
+        ([8.0, 4.0, 0.0], "forest.right.shader"),
+        ([0.0, 0.0, 4.0], "ground.shader"),
+        ([-8.0, 4.0, 0.0], "forest.left.shader"),
+    ] {
+        let player = &desk.studio().player;
+        let moment = player.runtime.playback.moment(player.time);
+        let camera = moment.camera(player.view(), leafwright::scene::Space::World);
+        let at = camera.project(point.into()) / PIXELS_PER_POINT;
+        desk.click_picture(Pos2::new(at.x, at.y + bar));
+        desk.until(address, |desk| {
+            assert_eq!(desk.picture().size, size);
+            desk.shows(address)
+        });
+    }
+}
