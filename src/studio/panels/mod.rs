@@ -5,6 +5,7 @@ mod curves;
 mod handles;
 mod icons;
 mod inspector;
+mod lanes;
 mod open;
 mod outline;
 mod overlay;
@@ -39,6 +40,7 @@ use thumbnails::Thumbnails;
 use timeline::Timeline;
 
 const ZOOMS: [f32; 2] = [0.75, 3.0];
+const MIN_SIDE_WIDTH: f32 = 260.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +75,8 @@ pub struct Panels {
     stats: stats::Stats,
     dialog: Option<Dialog>,
     job: Option<Job>,
+    /// When the side panel was last shown.
+    window_width: f32,
 }
 
 impl Panels {
@@ -90,6 +94,7 @@ impl Panels {
             stats: stats::Stats::default(),
             dialog: None,
             job: None,
+            window_width: 0.0,
             mode,
         }
     }
@@ -120,7 +125,9 @@ impl Panels {
 
     /// Follows the scene, after it has moved on. Returns whether there is something new to show.
     pub fn follow(&mut self, player: &mut Player) -> bool {
-        self.selection.follow_press(player);
+        if self.mode == Mode::Studio {
+            self.selection.follow_press(player);
+        }
         let turning =
             self.selection.or_first(player.runtime.project(), |it| it.progress_key().is_some());
         self.stage.update_onion(player, turning)
@@ -142,10 +149,7 @@ impl Panels {
             let frame =
                 |x, y| Frame::new().fill(style::PANEL).inner_margin(Margin::symmetric(x, y));
             Panel::top("bar").frame(frame(8, 5)).show(ui, |ui| self.bar(ui, player, &mut wishes));
-            let widths = 260.0..=(ui.available_width() / 2.0).max(260.0);
-            let side = Panel::right("side").default_size(self.layout.side_width).size_range(widths);
-            let side = side.frame(frame(12, 10)).show(ui, |ui| self.side(ui, player));
-            self.layout.side_width = side.response.rect.width().round();
+            self.side_panel(ui, frame(12, 10), player);
             Panel::bottom("timeline")
                 .frame(frame(8, 6))
                 .show(ui, |ui| self.timeline.show(ui, player, &mut wishes));
@@ -166,6 +170,20 @@ impl Panels {
         }
         self.dialog(ui, player, &mut wishes);
         wishes
+    }
+
+    /// It gives way in a narrow window, but only the user changes the width that it would have.
+    fn side_panel(&mut self, ui: &mut Ui, frame: Frame, player: &mut Player) {
+        let room = ui.available_width();
+        let widest = (room / 2.0).max(MIN_SIDE_WIDTH);
+        let width = self.layout.side_width.clamp(MIN_SIDE_WIDTH, widest).min(room);
+        let is_resized = std::mem::replace(&mut self.window_width, room) != room;
+        let widths = if is_resized { width..=width } else { MIN_SIDE_WIDTH..=widest };
+        let panel = Panel::right("side").default_size(width).size_range(widths).frame(frame);
+        let shown = panel.show(ui, |ui| self.side(ui, player)).response.rect.width();
+        if (shown - width).abs() >= 1.0 {
+            self.layout.side_width = shown.round();
+        }
     }
 
     fn side(&mut self, ui: &mut Ui, player: &mut Player) {

@@ -2,11 +2,12 @@
 
 use std::{ops::Range, sync::Arc};
 
-use egui::{Align2, CursorIcon, DragValue, Rangef, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, CursorIcon, DragValue, Layout, Rangef, Rect, Sense, Ui, UiBuilder, pos2, vec2};
 
 use super::{
     Wish,
     icons::{self, Icon},
+    lanes::Lanes,
     style,
 };
 use crate::{
@@ -15,21 +16,17 @@ use crate::{
     studio::{Command, player::Player},
 };
 
-const LANES: usize = 3;
 /// Seconds that it shows at a time of a scene that never rests.
 const PAGE: f64 = 10.0;
 const RULER: f32 = 22.0;
-const LANE: f32 = 16.0;
-/// Of the steps and of the markers, those nearer than this share of the timeline show as one.
-const RESOLUTION: f64 = 1.0 / 150.0;
+/// The room for the time, to the right of the track.
+const CLOCK: f32 = 76.0;
 
 #[derive(Default)]
 pub struct Timeline {
     /// The times that it shows: a loop, the script's steps, or else the last turn.
     pub span: Range<f64>,
-    /// In order of their start, each with its lane.
-    steps: Vec<(Step, usize)>,
-    lanes: usize,
+    lanes: Lanes,
     script: Option<Arc<Script>>,
 }
 
@@ -41,12 +38,11 @@ impl Timeline {
     /// The last step with an easing that has begun in a section, and how far through it is.
     pub fn easing_at(&self, section: usize, time: f64) -> Option<(&Step, f64)> {
         let time = time - self.lap(time);
-        let mut eased = self
-            .steps
-            .iter()
-            .map(|it| &it.0)
-            .filter(|it| it.section == Some(section) && it.easing.is_some());
-        let step = eased.clone().rfind(|step| step.start <= time).or_else(|| eased.next())?;
+        let eased =
+            self.lanes.steps().filter(|it| it.section == Some(section) && it.easing.is_some());
+        let by_start = |a: &&Step, b: &&Step| a.start.total_cmp(&b.start);
+        let begun = eased.clone().filter(|step| step.start <= time).max_by(by_start);
+        let step = begun.or_else(|| eased.min_by(by_start))?;
         Some((step, ((time - step.start) / step.seconds.max(STEP)).clamp(0.0, 1.0)))
     }
 
@@ -66,7 +62,7 @@ impl Timeline {
             {
                 range.end = script.duration();
             }
-            self.lay_out(script.clone());
+            (self.lanes, self.script) = (Lanes::of(script), Some(script.clone()));
         }
         let (length, turn, lap) = (script.duration(), player.trace.times(), self.lap(player.time));
         let is_past_script = !script.repeats() && player.time > length && turn.start > length;
@@ -90,19 +86,6 @@ impl Timeline {
             }
             None => lap..lap + if length > 0.0 { length } else { 1.5 },
         };
-    }
-
-    fn lay_out(&mut self, script: Arc<Script>) {
-        let gap = script.duration() * RESOLUTION;
-        let mut free_from = [f64::MIN; LANES];
-        let placed = script.steps().into_iter().filter_map(|step| {
-            let lane = free_from.iter().position(|free| *free <= step.start + 1e-9)?;
-            free_from[lane] = step.start + step.seconds.max(gap).max(1e-6);
-            Some((step, lane))
-        });
-        self.steps = placed.filter(|_| gap > 0.0).collect();
-        self.lanes = self.steps.iter().map(|(_, lane)| lane + 1).max().unwrap_or(0);
-        self.script = Some(script);
     }
 
     pub fn show(&self, ui: &mut Ui, player: &mut Player, wishes: &mut Vec<Wish>) {
@@ -131,7 +114,7 @@ impl Timeline {
                 .accessible_name("Speed")
                 .on_hover_text("Speed: drag it down for slow motion");
             ui.add_space(10.0);
-            let size = vec2(ui.available_width().max(120.0), RULER + LANE * self.lanes as f32);
+            let size = vec2(ui.available_width().max(120.0), RULER + self.lanes.height());
             let (place, _) = ui.allocate_exact_size(size, Sense::hover());
             let clock = format!("{:.2} s", player.time.min(self.span.end));
             ui.painter().text(
@@ -141,14 +124,14 @@ impl Timeline {
                 egui::FontId::monospace(12.0),
                 style::TEXT,
             );
-            self.track(ui, place.with_max_x(place.right() - 76.0), player);
+            self.track(ui, place.with_max_x(place.right() - CLOCK), player);
         });
         if player.is_playing && player.time < self.span.end {
             ui.request_repaint_after_secs(0.1);
         }
     }
 
-    fn track(&self, ui: &Ui, place: Rect, player: &mut Player) {
+    fn track(&self, ui: &mut Ui, place: Rect, player: &mut Player) {
         let (span, painter) = (self.span.clone(), ui.painter_at(place.expand(6.0)));
         let x_of = |time: f64| {
             place.left()
@@ -190,33 +173,12 @@ impl Timeline {
             );
         }
 
-        let (lap, mut hovered) = (self.lap(span.start + STEP), None);
-        for (step, lane) in self.steps.iter().filter(|(it, _)| {
-            lap + it.start <= span.end && lap + it.start + it.seconds >= span.start
-        }) {
-            let (left, top) = (x_of(lap + step.start), place.top() + RULER + LANE * *lane as f32);
-            let right = (x_of(lap + step.start + step.seconds) - 1.0).max(left + 2.0);
-            let bar = Rect::from_x_y_ranges(left..=right, top..=top + LANE - 2.0);
-            painter.rect_filled(bar, 3, style::SCRIPTED.gamma_multiply(0.3));
-            if bar.width() > 28.0 {
-                let name = step.name.rsplit('.').next().unwrap_or_default();
-                painter.with_clip_rect(bar).text(
-                    bar.left_center() + vec2(4.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    name,
-                    style::small(),
-                    style::TEXT,
-                );
-            }
-            hovered = hovered.or(track.hover_pos().filter(|at| bar.contains(*at)).map(|_| step));
-        }
+        let lap = self.lap(span.start + STEP);
+        let below = place.with_min_y(place.top() + RULER).with_max_x(place.right() + CLOCK / 4.0);
+        let mut below = ui.new_child(UiBuilder::new().max_rect(below).layout(Layout::default()));
+        self.lanes.show(&mut below, span.start - lap..span.end - lap, |time| x_of(lap + time));
         if let Some(at) = track.interact_pointer_pos() {
             player.scrub(time_of(at.x));
-        } else if let Some(step) = hovered {
-            track.on_hover_text_at_pointer(format!(
-                "{}: {:.2} s from {:.2} s",
-                step.name, step.seconds, step.start
-            ));
         }
         if let Some(time) = self.markers(ui, place, |time| x_of(lap + time)) {
             player.seek(lap + time);

@@ -1,5 +1,7 @@
 //! Compare, onion skins, views, the camera's frame and the figures.
 
+use egui_kittest::kittest::NodeT;
+
 use super::*;
 
 /// Pauses with the turn that began last this far along.
@@ -96,4 +98,35 @@ fn a_forest_takes_a_storm_and_its_culling_is_frozen_where_the_camera_stands() {
     desk.click("world");
     desk.click("world.shader");
     assert!(desk.shows("builtin:horizon_drop") && !desk.shows("builtin:paper"));
+}
+
+#[test]
+fn the_side_panel_gets_its_width_back_after_the_window_was_tiny() {
+    let folder = project();
+    let mut desk = Desk::open(&folder, "scene.toml");
+    let row = |desk: &Desk| desk.0.get_by_label("book.main").rect();
+    let at_first = row(&desk).width();
+    desk.drag(Pos2::new(980.0, 400.0), Vec2::X * -120.0);
+    let dragged = row(&desk).width();
+    assert!(dragged > at_first + 100.0);
+    for size in [[600.0, 400.0], [120.0, 100.0], [1280.0, 720.0]] {
+        desk.0.set_size(size.into());
+        desk.0.run_steps(3);
+    }
+    assert_eq!(row(&desk).width(), dragged);
+    assert_eq!(row(&Desk::open(&folder, "scene.toml")).width(), dragged);
+}
+
+#[test]
+fn the_panel_has_the_place_that_the_camera_frames_this_window_from() {
+    let folder = project();
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.click("camera");
+    desk.0.set_size([700.0, 720.0].into());
+    desk.0.run_steps(3);
+    let player = &desk.studio().player;
+    let [eye, _] = player.runtime.playback.moment(player.time).vantage(player.view()).0;
+    let fields = desk.0.query_all_by_label_contains("camera.position");
+    let shown: Vec<f64> = fields.filter_map(|it| it.accesskit_node().numeric_value()).collect();
+    assert!(glam::DVec3::from_slice(&shown).distance(eye) < 0.01, "{shown:?} {eye}");
 }

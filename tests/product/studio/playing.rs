@@ -1,5 +1,7 @@
 //! The timeline, gestures and keys.
 
+use std::collections::BTreeSet;
+
 use super::*;
 
 const PROGRESS: &str = "sheet.card.params.progress";
@@ -124,4 +126,39 @@ fn a_page_is_let_go_when_the_window_loses_the_focus() {
             desk.studio().player.runtime.playback.state.hand.is_pressed() == is_pressed
         });
     }
+}
+
+#[test]
+fn every_one_of_many_overlapping_steps_can_be_scrolled_to() {
+    let folder = scripted(
+        "let steps = [];
+        for leaf in 1..=4 {
+            for key in [`lead`, `tilt`, `progress`] {
+                let address = `book.main.leaf.${leaf}.params.${key}`;
+                steps.push(|| tween(address, 0, 1000));
+            }
+        }
+        together(steps);",
+    );
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.key("Space");
+    let (mut seen, track) = (BTreeSet::new(), desk.0.get_by_label("Playhead").rect());
+    for _ in 0..10 {
+        let bars = desk.0.query_all_by_label_contains("1000.00 s from");
+        let bars = bars.filter(|bar| track.contains_rect(bar.rect()));
+        seen.extend(bars.filter_map(|bar| bar.value()));
+        desk.0.hover_at(track.center());
+        desk.0.event(egui::Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Line,
+            delta: -Vec2::Y,
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Wheel,
+            modifiers: egui::Modifiers::NONE,
+        });
+        desk.0.run_steps(5);
+    }
+    assert_eq!(seen.len(), 12, "{seen:?}");
+
+    desk.drag(track.center() - Vec2::X * 50.0, Vec2::X * 50.0);
+    assert!((desk.studio().player.time - 500.0).abs() < 3.0, "a drag over the bars scrubs");
 }
