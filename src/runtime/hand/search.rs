@@ -9,6 +9,8 @@ use crate::{diagnostic::Result, geometry::evenly_spread};
 
 /// Near enough, in pixels.
 const TOLERANCE: f64 = 0.2;
+/// A miss that is not worth leaving the last pose for, in pixels.
+const UNSEEN: f64 = 1.0;
 const ROUNDS: usize = 16;
 const COARSE_TRIALS: usize = 700;
 const COARSE_STARTS: usize = 6;
@@ -50,7 +52,7 @@ impl Search<'_> {
         }
         let near = self.refine(vec![start])?.remove(0);
         let shortfall = near.miss.length();
-        if shortfall < 2.0 * TOLERANCE {
+        if shortfall < UNSEEN {
             return Ok((near.values, near.miss));
         }
         let loyalty = LOYALTY + 0.3 * shortfall.min(1e4);
@@ -124,7 +126,10 @@ impl Search<'_> {
     fn refine(&mut self, mut poses: Vec<Pose>) -> Result<Vec<Pose>> {
         let mut open: Vec<usize> = (0..poses.len()).collect();
         for round in 0..ROUNDS {
-            open.retain(|index| poses[*index].miss.length() > TOLERANCE);
+            // Of the poses that hit, the nearest to the last will win, so those beyond it are given up.
+            let hits = poses.iter().filter(|pose| pose.miss.length() <= TOLERANCE);
+            let nearest = hits.map(|pose| self.distance(&pose.values)).fold(f64::MAX, f64::min);
+            open.retain(|index| self.distance(&poses[*index].values) < nearest);
             let steps = open.iter().flat_map(|index| {
                 STRIDES.map(|stride| self.step(&poses[*index], stride, round == 0))
             });
