@@ -53,7 +53,7 @@ use pictures::Pictures;
 use recipe::Setting;
 use targets::Samples;
 use timer::Timer;
-use watchdog::{Deformed, Watchdog};
+use watchdog::Watchdog;
 
 /// What the last frame took.
 #[derive(Clone, Debug, Default)]
@@ -215,15 +215,6 @@ impl Renderer {
                 &mut encoder,
                 self.timer.as_mut(),
             )?;
-            let deformed = Deformed {
-                pipelines: &self.pipelines,
-                pictures: &self.pictures,
-                deformer: &self.deformer,
-                stage,
-                batches: &batches,
-                bound: &bound,
-            };
-            self.watchdog.watch(&deformed, &mut encoder)?;
             let destination = Destination {
                 samples: &samples,
                 load: if number == 0 {
@@ -246,8 +237,9 @@ impl Renderer {
                 stats: &mut self.stats,
                 timer: self.timer.as_mut(),
             };
+            self.watchdog.watch(&painting, &mut encoder)?;
             painting.encode(&mut encoder, destination)?;
-            self.watchdog.send_for(&deformed, &mut encoder);
+            self.watchdog.send_for(&painting, &mut encoder);
             self.submitted = Some(gpu.queue.submit([encoder.finish()]));
             self.stats.instances += batches.instance_count;
             for batch in &batches.batches {

@@ -12,13 +12,12 @@ use std::{
 
 use wgpu::BufferUsages;
 
-use super::{Gpu, Pipelines};
+use super::{Gpu, Pipelines, paint::Painting};
 use crate::{
     diagnostic::{Diagnostic, Result},
     frame::Stage,
     shader::{Function, Mishap, Shader},
 };
-pub use trial::Deformed;
 use trial::Trials;
 
 /// As in `alarms.wgsl`: a row for each remainder of a mark, and a column for each mishap.
@@ -92,23 +91,23 @@ impl Watchdog {
     }
 
     /// Between deforming a stage and painting it.
-    pub fn watch(&mut self, deformed: &Deformed, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.hold_trials(deformed, encoder)?;
-        deformed.deformer.alarms.sound(encoder);
+    pub fn watch(&mut self, painting: &Painting, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.hold_trials(painting, encoder)?;
+        painting.deformer.alarms.sound(encoder);
         Ok(())
     }
 
     /// Sends for a stage's alarms. `encoder` must then be submitted.
-    pub fn send_for(&mut self, deformed: &Deformed, encoder: &mut wgpu::CommandEncoder) {
+    pub fn send_for(&mut self, painting: &Painting, encoder: &mut wgpu::CommandEncoder) {
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
         let buffer =
-            self.spare.pop().unwrap_or_else(|| deformed.pipelines.gpu.buffer(BYTES, usage));
-        encoder.copy_buffer_to_buffer(&deformed.deformer.alarms.raised, 0, &buffer, 0, BYTES);
+            self.spare.pop().unwrap_or_else(|| painting.pipelines.gpu.buffer(BYTES, usage));
+        encoder.copy_buffer_to_buffer(&painting.deformer.alarms.raised, 0, &buffer, 0, BYTES);
         let arrival = Arc::<OnceLock<()>>::default();
         let arrived = arrival.clone();
         encoder
             .map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| _ = arrived.set(()));
-        let reading = Reading { buffer, suspects: suspects(deformed.stage), arrival };
+        let reading = Reading { buffer, suspects: suspects(painting.stage), arrival };
         self.on_the_way.back_mut().expect("a frame has begun").push(reading);
     }
 

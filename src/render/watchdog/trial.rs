@@ -6,14 +6,11 @@ use glam::{UVec2, Vec3};
 use super::Watchdog;
 use crate::{
     diagnostic::Result,
-    frame::Stage,
     render::{
-        Gpu, Pipelines,
-        batch::Batches,
-        deform::{Bound, Deformer},
+        Gpu,
         growing::GrowingBuffer,
+        paint::Painting,
         pass::Pass,
-        pictures::Pictures,
         recipe::Setting,
         targets::{self, DEPTH, SAMPLES},
     },
@@ -49,16 +46,6 @@ pub struct Trials {
     target: wgpu::TextureView,
 }
 
-/// A stage whose points have been deformed.
-pub struct Deformed<'a> {
-    pub pipelines: &'a Pipelines,
-    pub pictures: &'a Pictures,
-    pub deformer: &'a Deformer,
-    pub stage: &'a Stage,
-    pub batches: &'a Batches<'a>,
-    pub bound: &'a Bound,
-}
-
 impl Trials {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
@@ -71,11 +58,11 @@ impl Trials {
 impl Watchdog {
     pub(super) fn hold_trials(
         &mut self,
-        deformed: &Deformed,
+        painting: &Painting,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<()> {
-        let Deformed { pipelines, deformer, stage, bound, .. } = deformed;
-        let trials: Vec<Trial> = deformed.of_pieces().chain(deformed.of_forests()).collect();
+        let Painting { pipelines, deformer, stage, bound, .. } = painting;
+        let trials: Vec<Trial> = painting.of_pieces().chain(painting.of_forests()).collect();
         if trials.is_empty() {
             return Ok(());
         }
@@ -105,7 +92,7 @@ impl Watchdog {
     }
 }
 
-impl Deformed<'_> {
+impl Painting<'_> {
     fn of_pieces(&self) -> impl Iterator<Item = Trial<'_>> {
         let batches = self.batches.batches.iter().zip(&self.bound.parameters);
         batches.filter(|it| it.0.piece.shader.surface.is_some()).map(|(batch, parameters)| Trial {
