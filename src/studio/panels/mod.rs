@@ -150,8 +150,12 @@ impl Panels {
                 |x, y| Frame::new().fill(style::PANEL).inner_margin(Margin::symmetric(x, y));
             Panel::top("bar").frame(frame(8, 5)).show(ui, |ui| self.bar(ui, player, &mut wishes));
             self.side_panel(ui, frame(12, 10), player);
+            // Left to itself, a panel has the last frame's height, and would cut off new lanes.
+            let separator = ui.visuals().widgets.noninteractive.bg_stroke.width;
+            let height = self.timeline.height() + frame(8, 6).total_margin().sum().y + separator;
             Panel::bottom("timeline")
                 .frame(frame(8, 6))
+                .exact_size(height)
                 .show(ui, |ui| self.timeline.show(ui, player, &mut wishes));
         }
         self.stage.show(ui, pictures, player, self.layout.split, self.is_open);

@@ -35,6 +35,10 @@ impl Timeline {
         self.span.end
     }
 
+    pub fn height(&self) -> f32 {
+        RULER + self.lanes.height()
+    }
+
     /// The last step with an easing that has begun in a section, and how far through it is.
     pub fn easing_at(&self, section: usize, time: f64) -> Option<(&Step, f64)> {
         let time = time - self.lap(time);
@@ -114,7 +118,7 @@ impl Timeline {
                 .accessible_name("Speed")
                 .on_hover_text("Speed: drag it down for slow motion");
             ui.add_space(10.0);
-            let size = vec2(ui.available_width().max(120.0), RULER + self.lanes.height());
+            let size = vec2(ui.available_width().max(120.0), self.height());
             let (place, _) = ui.allocate_exact_size(size, Sense::hover());
             let clock = format!("{:.2} s", player.time.min(self.span.end));
             ui.painter().text(

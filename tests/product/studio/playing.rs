@@ -162,3 +162,13 @@ fn every_one_of_many_overlapping_steps_can_be_scrolled_to() {
     desk.drag(track.center() - Vec2::X * 50.0, Vec2::X * 50.0);
     assert!((desk.studio().player.time - 500.0).abs() < 3.0, "a drag over the bars scrubs");
 }
+
+#[test]
+fn the_first_frame_after_a_save_has_room_for_the_new_steps() {
+    let folder = scripted("");
+    let mut desk = Desk::open(&folder, "scene.toml");
+    folder.write("turns.rhai", "together(|| camera().orbit(9, 9), || book(`main`).turn(1, 9));");
+    desk.until("the steps", |desk| desk.shows("turn: "));
+    let track = desk.0.get_by_label("Playhead").rect();
+    assert!(track.bottom() <= 720.0, "{track:?}");
+}
