@@ -29,7 +29,7 @@ fn blotches(place: vec2f, size: f32, pixel: f32) -> f32 {
 fn surface(s: Surface, p: Params) -> Surface {
     // The uv stays put on the ground, whereas `s.position` is bent.
     let near = (s.uv - 0.5) * s.size.xz;
-    let pixel = length(fwidth(near));
+    let pixel = length(fwidth(s.uv) * s.size.xz);
     let place = near + frame.anchor.xz;
     let broad = blotches(place, 41.0, pixel);
     let medium = blotches(place, 4.3, pixel);

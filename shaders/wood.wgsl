@@ -19,7 +19,7 @@ fn surface(s: Surface, p: Params) -> Surface {
     let across = s.position.z / p.plank + 0.28;
     let plank = floor(across);
     let at = vec2f(s.position.x / p.plank + 17.3 * plank, across);
-    let pixel = fwidth(across);
+    let pixel = fwidth(s.position.z) / p.plank;
 
     // Fine detail fades before it gets smaller than a pixel.
     let drift = value_noise(at * vec2f(0.45, 2.6));

@@ -135,6 +135,19 @@ fn shadows_from_close_by_are_as_sharp_among_ten_thousand_sheets_as_among_a_few()
 }
 
 #[test]
+fn the_built_in_grounds_do_not_show_their_triangles() {
+    for shader in ["wood", "meadow"] {
+        let folder = project(&format!(
+            "[camera]\nposition = [0, 2, 0]\ntarget = [0, 0, 0]\n[ground]\nshader = 'builtin:{shader}'"
+        ));
+        let [small, large] =
+            ["ground.size=4", "ground.size=7"].map(|set| Shot::of(&mut folder.open(&[set]), 0.0).0);
+        let worst = small.pixels.iter().zip(&large.pixels).map(|(a, b)| a.abs_diff(*b)).max();
+        assert!(worst <= Some(2), "{shader}: {worst:?}");
+    }
+}
+
+#[test]
 fn an_open_book_is_evenly_white_and_darkens_in_the_gutter() {
     let folder =
         project(&format!("{ABOVE}[book.main]\npage = 20\npages = {:?}", ["white.png"; 60]));
