@@ -90,7 +90,12 @@ impl Renderer {
         let centre = (pixel / size * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
         let patch_from_clip = Mat4::from_scale((size / PATCH.as_vec2()).extend(1.0))
             * Mat4::from_translation(-centre.extend(0.0));
-        land.camera.clip_from_world = patch_from_clip * land.camera.clip_from_world;
+        let clip_from_world = patch_from_clip * land.camera.clip_from_world;
+        // Unless culling is frozen elsewhere, only the trees in the patch are drawn.
+        if land.viewpoint.clip_from_world == land.camera.clip_from_world {
+            land.viewpoint.clip_from_world = clip_from_world;
+        }
+        land.camera.clip_from_world = clip_from_world;
         // Normals show no shadows, so a forest changes only the pixels that it covers.
         land.cascades.clear();
         (stage.inspection, frame.size) = (Inspection::Normals, PATCH);
@@ -112,9 +117,9 @@ impl Renderer {
 
     /// A frame's bytes, or none while a picture is missing. The canvas and the figures stay as they are.
     fn draw_aside(&mut self, frame: &Frame) -> Result<Vec<u8>> {
-        let (canvas, stats) = (self.canvas.take(), self.stats.clone());
+        let (canvas, stats, timer) = (self.canvas.take(), self.stats.clone(), self.timer.take());
         let drawn = self.draw(frame, Patience::Live);
-        self.stats = stats;
+        (self.stats, self.timer) = (stats, timer);
         let aside = std::mem::replace(&mut self.canvas, canvas);
         drawn?;
         aside.map_or(Ok(Vec::new()), |canvas| Ok(canvas.read(self.gpu())?.pixels))

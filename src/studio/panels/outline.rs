@@ -38,6 +38,8 @@ impl Selection {
         let pressed = player.runtime.pressed_object(time, view, pixel);
         let selected = pressed.map(|name| name.iter().for_each(|name| self.select(name)));
         player.messages.report(selected);
+        // The renderer tells the faults of what it drew last, which may now be a patch of forest.
+        player.invalidate();
     }
 
     fn select(&mut self, name: &str) {

@@ -188,3 +188,22 @@ fn a_click_selects_the_ground_or_the_forest_that_shows_there() {
         });
     }
 }
+
+#[test]
+fn a_click_on_a_forest_leaves_the_faults_of_a_still_picture_standing() {
+    let scene = "[forest.wood]\ncount = 1\nshader = 'builtin:flat'
+        [sheet.sign]\nspace = 'screen'\nsize = [20, 20]\nfront = 'cut.png'";
+    let folder = Folder::with(&[("scene.toml", scene)]);
+    folder.paint("cut.png", [64, 64], |_| RED);
+    folder.write("cut.png", &std::fs::read(folder.path("cut.png")).unwrap()[..60]);
+    let mut desk = Desk::open(&folder, "scene.toml");
+    desk.until("the fault", |desk| desk.studio().player.messages.faults().count() == 1);
+    desk.click_picture(Pos2::new(100.0, 500.0));
+    // `until` would draw again.
+    eventually("the click", || {
+        desk.0.step();
+        desk.studio().player.press.is_none().then_some(())
+    });
+    desk.0.run_steps(3);
+    assert_eq!(desk.studio().player.messages.faults().count(), 1);
+}
