@@ -1,8 +1,8 @@
 // Makes points of what `deform` returned: binds leaves, finds normals, and places them in the world.
 // Every pass, probe and export reads what this writes.
 
-// The bits of how far the farthest caster reaches, in shadow extents.
-@group(1) @binding(2) var<storage, read_write> shadow_reach: atomic<u32>;
+// The bits of how far the farthest caster reaches, in shadow extents, and of 1.0 if anything is below `view.lowest`.
+@group(1) @binding(2) var<storage, read_write> shadow_reach: array<atomic<u32>, 2>;
 
 // White where lengths are kept, full red where they grow by 5%, and full blue where they shrink so.
 fn stretch_color(rest: mat3x3f, moved: mat3x3f) -> vec4f {
@@ -19,7 +19,7 @@ fn widen_shadows(position: vec3f) {
     // A little over, so that the edge of the map stays empty.
     let reach = 1.01 * max(from_centre.x, max(from_centre.y, from_centre.z));
     if reach > 1.0 {
-        atomicMax(&shadow_reach, bitcast<u32>(min(reach, 32.0)));
+        atomicMax(&shadow_reach[0], bitcast<u32>(min(reach, 32.0)));
     }
 }
 
@@ -47,6 +47,9 @@ fn assemble_points(@builtin(global_invocation_id) id: vec3u) {
     let position = site.instance.origin + axes * moved[0];
     if !OUTDOORS && (piece.flags & CASTS_SHADOW) != 0u {
         widen_shadows(position);
+    }
+    if !OUTDOORS && position.y < view.lowest {
+        atomicStore(&shadow_reach[1], bitcast<u32>(1.0f));
     }
     let normal_and_shade = packed(vec4f(direction_or(area, vec3f(0.0, 1.0, 0.0)), shade));
     points[site.instance.first_point + site.number] = Point(position, pack4x8unorm(site.color), normal_and_shade, site.spot.uv);

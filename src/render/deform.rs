@@ -89,7 +89,7 @@ impl Deformer {
             instances: storage(),
             samples: storage(),
             points: Vec::new(),
-            shadow_reach: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_DST),
+            shadow_reach: gpu.buffer(8, BufferUsages::STORAGE | BufferUsages::COPY_DST),
             alarms: Alarms::new(pipelines),
             samplers: [true, false].map(|repeats| super::pictures::sampler(gpu, repeats, 1)),
             geometries: HashMap::new(),

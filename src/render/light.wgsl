@@ -6,9 +6,9 @@ const FILTER_TAPS = 24;
 // Turns by the golden angle, so that any run of taps is spread evenly.
 const NEXT_TAP = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
 
-fn seen_by_sun(position: vec3f, extent: vec3f) -> vec4f {
-    let point = (view.sun_from_world * vec4f(position, 1.0)).xyz / extent;
-    return vec4f(point.xy, 0.5 * point.z + 0.5, 1.0);
+// `in_box` runs from -1 to 1 over what the map covers.
+fn seen_by_sun(position: vec3f, in_box: vec3f) -> vec4f {
+    return vec4f(in_box.xy, 0.5 * in_box.z + 0.5, 1.0);
 }
 
 // From the sun's space, in metres, to the map's uv and depth.

@@ -1,7 +1,7 @@
 // Draws the deformed points: their colour, their light and their shadows.
 
 @group(1) @binding(0) var<storage, read> points: array<Point>;
-@group(1) @binding(1) var<storage, read> shadow_reach: f32;
+@group(1) @binding(1) var<storage, read> shadow_reach: vec2f;
 
 @group(3) @binding(0) var fronts: texture_2d_array<f32>;
 @group(3) @binding(1) var backs: texture_2d_array<f32>;
@@ -30,9 +30,20 @@ struct Varyings {
     @location(9) sun_normal: vec3f,
 }
 
-fn shadow_extent() -> vec3f {
-    let whole = view.shadow_extent * max(shadow_reach, 1.0);
-    return vec3f(min(whole.xy, vec2f(view.shadow_focus)), whole.z);
+// A place in the sun's space, from the middle of the box that the shadow map covers, and half that box's size.
+struct InShadowBox {
+    position: vec3f,
+    extent: vec3f,
+}
+
+fn in_shadow_box(position: vec3f) -> InShadowBox {
+    let whole = view.shadow_extent * max(shadow_reach.x, 1.0);
+    // Any narrower, and a step of depth would be more than a texel.
+    let focus = max(view.shadow_focus.z, whole.z / 32.0);
+    let narrows = vec3((vec2(focus) < whole.xy) & vec2(shadow_reach.y == 0.0), false);
+    let middle = select(vec3f(0.0), view.shadow_focus, narrows);
+    let by_sun = (view.sun_from_world * vec4f(position, 1.0)).xyz;
+    return InShadowBox(by_sun - middle, select(whole, vec3(focus), narrows));
 }
 
 fn point_of(instance: u32, vertex: u32) -> Point {
@@ -43,6 +54,7 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
     let instance = instances[number];
     let piece = &pieces[instance.piece];
     let point = point_of(number, vertex);
+    let boxed = in_shadow_box(point.position);
     return Varyings(
         view.clip_from_world * vec4f(point.position, 1.0),
         point.position,
@@ -52,8 +64,8 @@ fn varyings(number: u32, vertex: u32) -> Varyings {
         select(piece.color, vec4f(1.0), view.inspection == STRETCH) * unpack4x8unorm(point.color),
         piece.finish,
         vec4u(piece.layers, piece.flags, number),
-        shadow_extent(),
-        (view.sun_from_world * vec4f(point.position, 1.0)).xyz,
+        boxed.extent,
+        boxed.position,
         (view.sun_from_world * vec4f(normal_and_shade_of(point).xyz, 0.0)).xyz,
     );
 }
@@ -65,13 +77,15 @@ fn to_camera(@builtin(instance_index) instance: u32, @builtin(vertex_index) vert
 
 @vertex
 fn to_sun(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return seen_by_sun(point_of(instance, vertex).position, shadow_extent());
+    let position = point_of(instance, vertex).position;
+    let boxed = in_shadow_box(position);
+    return seen_by_sun(position, boxed.position / boxed.extent);
 }
 
 @vertex
 fn to_sun_painted(@builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Varyings {
     var out = varyings(instance, vertex);
-    out.clip = seen_by_sun(out.position, out.shadow_extent);
+    out.clip = seen_by_sun(out.position, out.sun_position / out.shadow_extent);
     return out;
 }
 

@@ -47,15 +47,16 @@ pub struct View {
     inspection: u32,
     number: u32,
     focal_length: f32,
-    shadow_focus: f32,
+    lowest: f32,
+    shadow_focus: Vec3,
     /// To the alignment of a dynamic offset.
-    padding: [u32; 16],
+    padding: [u32; 13],
 }
 
 impl View {
     /// The camera's. Out of doors, each cascade's follows, and then that of the ground's depth.
     pub fn all(Stage { camera, light, inspection, land, .. }: &Stage) -> Vec<Self> {
-        let SunView { sun_from_world, extent, focus } = SunView::fit(light, camera);
+        let SunView { sun_from_world, extent, focus, lowest } = SunView::fit(light, camera);
         let indoors = Self {
             clip_from_world: camera.clip_from_world,
             sun_from_world,
@@ -65,6 +66,7 @@ impl View {
             ambient: light.ambient,
             shadow_extent: extent,
             shadow_focus: focus,
+            lowest,
             scale: light.scale,
             inspection: *inspection as u32,
             focal_length: camera.focal_length,

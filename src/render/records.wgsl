@@ -43,8 +43,9 @@ struct View {
     // 0 for the camera, and then one for each cascade.
     number: u32,
     focal_length: f32,
-    // The map is never wider than this, each way from its middle.
-    @size(68) shadow_focus: f32,
+    lowest: f32,
+    // The middle and half the side of a square that holds all the shadows in view, down to `lowest`.
+    @size(64) shadow_focus: vec3f,
 }
 
 struct Rest {

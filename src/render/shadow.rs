@@ -12,12 +12,14 @@ pub const MAP_SIZE: u32 = 2048;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
 pub struct SunView {
-    /// In metres, centred on the map, with z toward the sun.
+    /// In metres, centred on the casters, with z toward the sun.
     pub sun_from_world: Mat4,
-    /// Half the size of a box around the casters.
+    /// Half the size of the box around them.
     pub extent: Vec3,
-    /// Half the side of a square beyond which no shadow can be seen.
-    pub focus: f32,
+    /// The middle and half the side of a square beyond which no shadow can be seen.
+    pub focus: Vec3,
+    /// The focus holds while no shader moves anything below this height.
+    pub lowest: f32,
 }
 
 impl SunView {
@@ -28,31 +30,29 @@ impl SunView {
         let casters = casters.transformed(&turn);
         // Any narrower, and a step of depth would be more than a texel, which is the unit of the bias.
         let least = casters.size().z / 32.0;
-        let (middle, focus) = in_view(light, camera, &turn)
-            .map(|seen| steady_square(seen, least))
-            .filter(|(_, half)| 2.0 * half < casters.size().truncate().max_element())
-            .unwrap_or((casters.center().truncate(), f32::MAX));
-        let middle = middle.extend(casters.center().z);
-        let extent = (casters.size() * 0.51 + 1e-3).max(Vec3::splat(least));
+        let lowest = light.floor - light.scale;
+        // Soft shadows reach in from outside.
+        let seen = in_view(camera, lowest, &turn).map(|seen| seen.padded(light.scale / 4.0));
+        let (middle, half) = seen.map_or((Vec2::ZERO, f32::MAX), |seen| steady_square(seen, least));
         Self {
-            sun_from_world: (Affine3A::from_translation(-middle) * turn).into(),
-            extent: extent + (middle - casters.center()).abs(),
-            focus,
+            sun_from_world: (Affine3A::from_translation(-casters.center()) * turn).into(),
+            extent: (casters.size() * 0.51 + 1e-3).max(Vec3::splat(least)),
+            focus: (middle - casters.center().truncate()).extend(half),
+            lowest,
         }
     }
 }
 
-/// What the camera sees above the floor, in the sun's space. `None` if it sees the horizon.
-fn in_view(light: &Light, camera: &Camera, turn: &Affine3A) -> Option<Bounds> {
+/// What the camera sees above a height, in the sun's space. `None` if it sees the horizon.
+fn in_view(camera: &Camera, lowest: f32, turn: &Affine3A) -> Option<Bounds> {
     let rays = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
         .map(|corner| camera.ray(corner * camera.size.as_vec2()));
     let ends = rays.iter().flat_map(|ray| {
-        let drop = (ray.origin.y - light.floor + light.scale).max(0.0);
+        let drop = (ray.origin.y - lowest).max(0.0);
         [ray.origin, ray.at(drop / -ray.direction.y)]
     });
     let seen = Bounds::around(ends.map(|end| turn.transform_point3(end)));
-    // Soft shadows reach in from outside.
-    rays.iter().all(|ray| ray.direction.y < 0.0).then(|| seen.padded(light.scale / 4.0))
+    rays.iter().all(|ray| ray.direction.y < 0.0).then_some(seen)
 }
 
 /// Its middle and half its side. Both move in steps, so that shadows do not crawl as the camera moves.

@@ -135,6 +135,36 @@ fn shadows_from_close_by_are_as_sharp_among_ten_thousand_sheets_as_among_a_few()
 }
 
 #[test]
+fn shadows_fall_on_what_a_shader_has_moved_far_down() {
+    let sink = "struct Params { by: f32 }\nfn deform(v: Vertex, p: Params) -> vec3f { return v.position - vec3f(0.0, p.by, 0.0); }";
+    let folder = project(
+        "[camera]\nposition = [1, 5, 3]\ntarget = [0, 0, 0]\n[render]\nculling = false
+        [sheet.card]\ncount = 900\ngrid = [1, 1]\nspacing = [5, 5]
+        [sheet.floor]\nshader = 'sink.wgsl'\nsize = [200, 200]\ncast_shadows = false",
+    );
+    folder.write("sink.wgsl", sink);
+    let [placed, sunk] = [[-12, 0], [0, 12]].map(|[height, by]| {
+        let position = format!("sheet.floor.position=[-100, {height}, 0]");
+        Shot::of(&mut folder.open(&[&position, &format!("sheet.floor.params.by={by}")]), 0.0).0
+    });
+    let shaded = |shot| share(shot, |pixel| pixel[0] < 225);
+    assert!(shaded(&placed) > 0.1);
+    assert!((shaded(&sunk) / shaded(&placed) - 1.0).abs() < 0.1, "{}", shaded(&sunk));
+}
+
+#[test]
+fn a_sheet_seen_from_close_by_does_not_shade_itself_when_others_fly_far_off() {
+    let folder = project(
+        "[camera]\nposition = [0.1, 0.1, 0]\ntarget = [0.1, 0, 0]\n[render]\nshadows = 'hard'
+        [sheet.near]\nsize = [0.3, 0.3]
+        [sheet.far]\nshader = 'fly.wgsl'\ncount = 900\nsize = [0.2, 0.3]\ngrid = [1, 1]",
+    );
+    folder.write("fly.wgsl", "fn deform(v: Vertex) -> vec3f { return v.position + 400.0; }");
+    let shot = Shot::of(&mut folder.open(&[]), 0.0).0;
+    assert_eq!(share(&shot, |pixel| pixel[0] < 225), 0.0);
+}
+
+#[test]
 fn the_built_in_grounds_do_not_show_their_triangles() {
     for shader in ["wood", "meadow"] {
         let folder = project(&format!(

@@ -4,7 +4,7 @@
 const CASCADE_BLEND = 0.15;
 
 // In a shadow pass, the view is that of one cascade.
-fn seen_by_sun(position: vec3f, extent: vec3f) -> vec4f {
+fn seen_by_sun(position: vec3f, in_box: vec3f) -> vec4f {
     return view.clip_from_world * vec4f(position, 1.0);
 }
 
