@@ -225,7 +225,13 @@ fn a_few_turns_leak_nothing() {
 #[test]
 #[ignore = "takes minutes"]
 fn ten_thousand_reloads_leak_nothing() {
-    soak(10_000, [32, 1024], reload);
+    soak(10_000, [32, 1024], |folder, live, number| {
+        // Mesa's software driver fills a buffer of 1 MiB every 8,192 frames, and from then on holds two.
+        if number == 0 {
+            (0..8192).for_each(|_| drop(live.frame()));
+        }
+        reload(folder, live, number);
+    });
 }
 
 #[test]
