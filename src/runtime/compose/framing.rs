@@ -65,9 +65,13 @@ impl Moment<'_> {
             }
             _ => Some(0.0),
         };
-        let (framing, written) = (&self.project.framing, self.project.written_values());
+        let framing = &self.project.framing;
         let [eye, target] = framing.viewpoint(values, size);
         let [eye_share, target_share] = [POSITION, TARGET].map(share);
+        if [eye_share, target_share].into_iter().flatten().all(|share| share == 0.0) {
+            return [eye, target];
+        }
+        let written = self.project.written_values();
         let assumed = framing.viewpoint(&written, View::default().size());
         let wanted = framing.viewpoint(&written.with(Origin::Tweak, self.tweaks), size);
         let shift = wanted[1] - assumed[1];
