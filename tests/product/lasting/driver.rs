@@ -176,7 +176,6 @@ fn the_studio_is_minimised_resized_and_scaled_and_keeps_its_page() {
     turn_and_minimise(&folder, &desktop);
     to_window(&desktop, "windowsize 1 1");
     desktop.await_screen("a speck", |screen| book_width(screen) == 0.0);
-    // A narrow window squeezes the side panel for good, and doubling the scale may make one.
     to_window(&desktop, "windowsize 300 165 windowmove 0 0");
     desktop.await_screen("a tiny book", |screen| (1.0..100.0).contains(&book_width(screen)));
     to_window(&desktop, "windowsize 600 330 windowmove 0 0");

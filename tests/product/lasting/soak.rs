@@ -37,21 +37,13 @@ const SCRIPT: &str = "remember(\"turns\", NUMBER); fn on_turn_end(book, page) { 
 const FILES: [(&str, &str); 3] = [("scene.toml", SCENE), ("curl.wgsl", SHADER), ("a.rhai", SCRIPT)];
 const PAGES: usize = 200;
 
-/// The C library's own count, which includes the driver's memory.
-#[repr(C)]
-struct Heap([usize; 10]);
-
-unsafe extern "C" {
-    safe fn mallinfo2() -> Heap;
-    safe fn sched_getcpu() -> i32;
-    fn sched_setaffinity(thread: i32, bytes: usize, cores: &[u64; 16]) -> i32;
-}
-
 /// There is a decoding thread for each core, and chance decides how many of them hold a PDF's caches.
 fn stay_on_one_core() {
-    let (core, mut cores) = (sched_getcpu() as usize, [0; 16]);
-    cores[core / 64] = 1 << (core % 64);
-    assert_eq!(unsafe { sched_setaffinity(0, size_of_val(&cores), &cores) }, 0);
+    unsafe {
+        let mut cores: libc::cpu_set_t = std::mem::zeroed();
+        libc::CPU_SET(libc::sched_getcpu() as usize, &mut cores);
+        assert_eq!(libc::sched_setaffinity(0, size_of_val(&cores), &cores), 0);
+    }
 }
 
 /// wgpu pools its encoders, and each grows for good when chance first gives it a whole frame.
@@ -114,7 +106,8 @@ impl Usage {
             hub.command_buffers,
             hub.query_sets,
         ];
-        let Heap([_, _, _, _, mapped, _, _, in_use, ..]) = mallinfo2();
+        // The C library's own count, which includes the driver's memory.
+        let libc::mallinfo2 { hblkhd: mapped, uordblks: in_use, .. } = unsafe { libc::mallinfo2() };
         Self {
             own_kib: OWN_BYTES.0.load(Relaxed) >> 10,
             heap_kib: (mapped + in_use) >> 10,
